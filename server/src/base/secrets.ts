@@ -1,0 +1,119 @@
+import type { Path } from '../model/place';
+import { LIMITS } from './limits';
+import { byText } from './memo';
+import { isObject } from './values';
+
+export const MASK = '[masked]';
+
+/** Shapes that are a credential wherever they stand. The last group of each is the secret itself. */
+const SHAPES: readonly [kind: string, shape: RegExp][] = [
+  ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:[\sA-Za-z0-9+/=]|\\[nr]){16,})/g],
+  ['a bearer token', /\b(?:Bearer|bearer|Basic|Token) +([\w.~+/=-]{16,})/g],
+  ['a JSON Web Token', /\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g],
+  ['an AWS access key', /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/g],
+  ['a GitHub token', /\b((?:gh[pousr]|github_pat)_\w{30,})/g],
+  ['a Slack token', /\b(xox[abeprs]-[\w-]{16,})/g],
+  ['an API key', /\b((?:sk-|[sr]k_live_|glpat-|npm_|AIza|hf_)[\w-]{20,})/g],
+  ['a password in a URL', /:\/\/[^\s/:@"]{0,100}:([^\s/@"]{4,200})@/g],
+  [
+    'a credential',
+    /(?:password|passwd|secret|api[_-]?key|access[_-]?token|auth[_-]?token|[?&]token)(?:\\?["'])? ?[=:] ?(?:\\?["'])?([^\s"'\\&,;]{8,})/gi,
+  ],
+];
+
+const SECRET_KEY =
+  /(?:passw(?:or)?d|passphrase|secret(?:_?access)?(?:_?key)?|api[_-]?key|private[_-]?key|token|authorization|cookie|credentials?)$/i;
+const HARMLESS_KEY = /(?:page|next|cursor|continuation|sync|idempotency|resume)[_-]?token$/i;
+const PLACEHOLDER = /^[$%<[{(]|[<>{}*…]|x{4}|\.{3}|redacted|masked|example|placeholder|changeme|your[_-]|dummy/i;
+
+/** Something that every shape and every secret key has. Most text has none, and is then spared the search. */
+const HINT =
+  /PRIVATE KEY|[Bb]earer |Basic |eyJ|A[KS]IA|gh[pousr]_|github_pat_|xox|sk-|k_live_|glpat-|npm_|AIza|hf_|:\/\/[^\s/@"]*@|[Pp]ass[wp]|PASS[WP]|[Ss]ecret|SECRET|[Kk]ey|KEY|[Tt]oken|TOKEN|[Cc]ookie|COOKIE|[Cc]redential|CREDENTIAL|(?:uthorization|UTHORIZATION)["']?\s*:(?! ?["']?(?:allow|deny|unknown|unavailable)\b)|\\u00[2-7]/;
+
+export const mayHoldSecret = (text: string): boolean => HINT.test(text);
+
+/** Words and names are no secret: one has a digit or both cases beside letters. */
+const looksRandom = (text: string) =>
+  /[a-z]/i.test(text) && (/\d/.test(text) || (/[a-z][A-Z]/.test(text) && text.length >= 16));
+const isSecret = (text: string) => !PLACEHOLDER.test(text) && looksRandom(text);
+
+const isKeyedSecret = (key: unknown, text: string) =>
+  typeof key === 'string' && text.length >= 8 && !/\s/.test(text) && isSecretKey(key) && isSecret(text);
+
+/** What kind of credential a text holds, if any; `key` is the name that it is stored under. */
+function secretIn(text: string, key?: string | number): string | undefined {
+  if (text.length < 8) return undefined;
+  for (const [kind, shape] of SHAPES) {
+    for (const [, secret = ''] of text.matchAll(shape)) if (isSecret(secret)) return kind;
+  }
+  return isKeyedSecret(key, text) ? 'a credential' : undefined;
+}
+
+/** A key and its value as JSON or YAML writes them, for text that is shown without being parsed. */
+const KEYED = /([\w-]{1,60})\\?["']? ?: {0,20}\[?\\?["']?([^\s"'\\,}\]]{8,})/g;
+
+/** `mask` says what stands in for a secret. */
+export function maskText(text: string, mask: (secret: string) => string = () => MASK): string {
+  if (!mayHoldSecret(text)) return text;
+  const replaced = (whole: string, secret: string) =>
+    whole.slice(0, whole.lastIndexOf(secret)) + mask(secret) + whole.slice(whole.lastIndexOf(secret) + secret.length);
+  return SHAPES.reduce(
+    (masked, [, shape]) =>
+      masked.replace(shape, (whole, secret: string) => (isSecret(secret) ? replaced(whole, secret) : whole)),
+    text,
+  ).replace(KEYED, (whole, key: string, secret: string) =>
+    isKeyedSecret(key, secret) ? replaced(whole, secret) : whole,
+  );
+}
+
+/** A copy of a JSON value with every credential replaced. */
+export function maskValue(value: unknown, key?: string): unknown {
+  if (typeof value === 'string') return isKeyedSecret(key, value) ? MASK : maskText(value);
+  if (Array.isArray(value)) return value.map((item) => maskValue(item, key));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [maskText(name), maskValue(item, name)]));
+}
+
+const isSecretKey = byText((key) => SECRET_KEY.test(key) && !HARMLESS_KEY.test(key));
+
+/** The shortest text that has one of the shapes. */
+const SHORTEST_SHAPE = 10;
+
+/** An ISO time, of which logs are full: `2027-01-02T09:00:00.000Z`. */
+const isTime = (text: string) =>
+  text.length === 24 && text.charCodeAt(10) === 84 && text.charCodeAt(13) === 58 && text.charCodeAt(23) === 90;
+
+/**
+ * Calls `found` for each credential in a JSON value, and gives false if it is nested past the limit.
+ * It runs on every line of a log, so it builds a path only for what it finds.
+ */
+export function findSecrets(
+  value: unknown,
+  found: (path: Path, kind: string) => void,
+  path: (string | number)[] = [],
+  holder = '',
+): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  if (path.length >= LIMITS.depth) return false;
+  const isList = Array.isArray(value);
+  for (const name in value) {
+    const item = (value as Record<string, unknown>)[name];
+    if (typeof item === 'string') {
+      const key = isList ? holder : name;
+      if (
+        item.length < 8 ||
+        isTime(item) ||
+        !(isSecretKey(key) || (item.length >= SHORTEST_SHAPE && mayHoldSecret(item)))
+      )
+        continue;
+      const kind = secretIn(item, key);
+      if (kind) found([...path, isList ? Number(name) : name], kind);
+    } else if (typeof item === 'object') {
+      path.push(isList ? Number(name) : name);
+      const withinLimit = findSecrets(item, found, path, isList ? holder : name);
+      path.pop();
+      if (!withinLimit) return false;
+    }
+  }
+  return true;
+}

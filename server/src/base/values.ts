@@ -1,0 +1,50 @@
+import type { Path } from '../model/place';
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+export const isString = (value: unknown): value is string => typeof value === 'string';
+
+const NO_KEYS: JsonObject = Object.freeze({});
+const NO_ITEMS: readonly unknown[] = Object.freeze([]);
+
+// Half-typed files hold anything anywhere; these read a value as the kind that was meant, or as nothing.
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : NO_KEYS);
+export const asList = (value: unknown): readonly unknown[] => (Array.isArray(value) ? value : NO_ITEMS);
+export const asString = (value: unknown): string | undefined => (isString(value) ? value : undefined);
+export const asNumber = (value: unknown): number | undefined => (typeof value === 'number' ? value : undefined);
+export const asStrings = (value: unknown): string[] => (isString(value) ? [value] : asList(value).filter(isString));
+
+/** An own property only: users' names may be `constructor` or `__proto__`. */
+export function member(value: unknown, key: string | number): unknown {
+  return typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+    ? (value as Record<string | number, unknown>)[key]
+    : undefined;
+}
+
+export function setMember(target: object, key: string | number, value: unknown): void {
+  if (key === '__proto__')
+    Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  else (target as Record<string | number, unknown>)[key] = value;
+}
+
+export const valueAt = (value: unknown, path: Path): unknown => path.reduce(member, value);
+
+/** The keys of a JSON Pointer. */
+export const pointerKeys = (pointer: string): string[] =>
+  pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+export const unique = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

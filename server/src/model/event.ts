@@ -1,0 +1,46 @@
+import type { AuditEventLine } from '../generated/audit-event';
+import type { Decision } from './decision';
+import type { Principal } from './request';
+
+type Known<Line> = { [Key in keyof Line as string extends Key ? never : Key]: Line[Key] };
+
+/** Two types are not in the audit format: a user's `message` in a transcript, and a `line` that is no event. */
+export const EVENT_TYPES = [
+  'request',
+  'decision',
+  'gate',
+  'approval',
+  'execute',
+  'result',
+  'state',
+  'message',
+  'line',
+] as const;
+
+export type EventType = (typeof EVENT_TYPES)[number];
+
+/** What every log format is read into. An event that leaves out its call continues the call of its request. */
+export interface LogEvent extends Partial<Omit<Known<AuditEventLine>, 'type' | 'decision' | 'principal'>> {
+  type: EventType;
+  principal?: Principal;
+  decision?: Decision;
+  /** The format only implies this event; no line records it. */
+  inferred?: boolean;
+  /** A policy gave this approval, not a person. */
+  automatic?: boolean;
+  /** The check that decided a gate event. */
+  check?: string;
+}
+
+/** What a log format can record. A rule that needs something else stays silent. */
+export type Recorded =
+  | 'decisions'
+  | 'gate'
+  | 'grants'
+  | 'arguments'
+  | 'approvals'
+  | 'executions'
+  | 'results'
+  | 'versions'
+  | 'intent'
+  | 'chain';

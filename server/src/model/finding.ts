@@ -1,0 +1,51 @@
+import type { Location, Place, Span } from './place';
+import type { Witness } from './request';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+/** A change to a file, independent of its syntax. `set` and `append` create missing parents. */
+export type Edit =
+  | { op: 'set'; at: Place; value: unknown }
+  | { op: 'append'; at: Place; value: unknown }
+  | { op: 'remove'; at: Place }
+  | { op: 'rename'; at: Place; key: string }
+  | { op: 'text'; at: Place & { span: Span }; text: string };
+
+export interface Fix {
+  title: string;
+  /** Applied in order, each to the result of the one before. */
+  edits: Edit[];
+  /** The only answer, and it cannot widen access: `--fix` may apply it. */
+  safe?: boolean;
+}
+
+interface Statement {
+  message: string;
+  /** What the `match` of an `ignore` entry can name here, narrowest first, so that accepting one hole hides no other. */
+  matches?: string[];
+  witness?: Witness;
+  /** The file whose own finding this repeats. Where both files are checked, that one is enough. */
+  restates?: string;
+  /** Lazy, because a fix is tried out before it is offered. */
+  fixes?: () => Fix[];
+}
+
+/** What a rule says about a file. */
+export interface Report extends Statement {
+  at: Place;
+  related?: { at: Place; message: string }[];
+  /** Replaces the rule's default severity; the configuration still wins. */
+  severity?: Severity;
+}
+
+/** A fault that only a format can see, found while it reads a file. */
+export interface Defect extends Report {
+  rule: string;
+}
+
+/** A report with its position and severity settled. */
+export interface Finding extends Statement, Location {
+  rule: string;
+  severity: Severity;
+  related?: (Location & { message: string })[];
+}

@@ -1,0 +1,37 @@
+import { byText } from '../base/memo';
+import type { Place } from './place';
+
+/** A JSON Schema as a user wrote it, so nothing about its keywords is known yet. */
+export type JsonSchema = Record<string, unknown>;
+
+export interface Tool {
+  name: string;
+  description?: string;
+  inputSchema?: JsonSchema;
+  outputSchema?: JsonSchema;
+  /** The catalog's hint: evidence for lint, never a grant. */
+  readOnly?: boolean;
+  capability: string;
+  /** Other capabilities that this tool can exercise. */
+  implies: readonly string[];
+  /** Templates for the resources that a call touches, such as `tickets/{queue}`. */
+  resources: readonly string[];
+  /** A command line that has the same effect, for a runtime's built-in tools. */
+  command?: string;
+  /** A built-in tool whose name says nothing of what it can reach. */
+  opaque?: boolean;
+  /** Hold this tool to the contract rules. */
+  contract?: boolean;
+  /** Absent for a runtime's built-in tools. */
+  source?: ToolSource;
+}
+
+export interface ToolSource {
+  entry: Place;
+  name: Place;
+  inputSchema: Place;
+  outputSchema: Place;
+}
+
+/** A tool of which only the name is known. */
+export const bareTool = byText((name): Tool => ({ name, capability: name, implies: [], resources: [] }));

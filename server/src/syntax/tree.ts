@@ -1,0 +1,91 @@
+import { countWhile } from '../base/search';
+import type { Path, Span } from '../model/place';
+
+/** A value with its place in the text. Offsets count from the parent, so an edit leaves other subtrees as they are. */
+export interface Node {
+  value: unknown;
+  length: number;
+  /** Present on objects and arrays. */
+  members?: Member[];
+  /** Written by indentation (YAML) or a line an item (JSONL), not between brackets. */
+  block?: boolean;
+  /** Its closing bracket is missing. */
+  open?: boolean;
+}
+
+export interface Member {
+  key: string | number;
+  /** Where the key starts, or an item's value or dash. */
+  start: number;
+  keyLength: number;
+  /** Where the value starts. */
+  offset: number;
+  /** Absent while only the key has been typed. */
+  node?: Node;
+}
+
+/** A node and where it starts in the text. */
+export interface Placed {
+  node: Node;
+  start: number;
+}
+
+export interface SyntaxProblem {
+  span: Span;
+  message: string;
+}
+
+export interface DuplicateKey {
+  key: string;
+  first: Span;
+  second: Span;
+}
+
+/** What each syntax's parser gives. */
+export interface Parsed {
+  /** As much as could be read. */
+  value: unknown;
+  errors: SyntaxProblem[];
+  duplicates: DuplicateKey[];
+  /** The limit that stopped the reading. */
+  tooLarge?: SyntaxProblem;
+  /** Built on demand, since a sound file needs no positions. */
+  tree: () => Placed | undefined;
+}
+
+export const memberEnd = ({ start, keyLength, offset, node }: Member): number =>
+  node ? offset + node.length : start + keyLength;
+
+/** Where a key is given twice, the last one holds the value. */
+export function memberAt({ members, value }: Node, key: string | number): Member | undefined {
+  return Array.isArray(value)
+    ? members?.[Number(key)]
+    : members?.findLast((candidate) => candidate.key === String(key));
+}
+
+export interface Descent {
+  /** The last node on the path that exists. */
+  placed: Placed;
+  /** The member through which the descent last went, and the node that holds it. */
+  via?: { member: Member; parent: Placed };
+  /** How many of the path's steps have a member. */
+  depth: number;
+}
+
+export function descend(root: Placed, path: Path): Descent {
+  let descent: Descent = { placed: root, depth: 0 };
+  for (const key of path) {
+    const parent = descent.placed;
+    const member = memberAt(parent.node, key);
+    if (!member) break;
+    const placed = member.node ? { node: member.node, start: parent.start + member.offset } : parent;
+    descent = { placed, via: { member, parent }, depth: descent.depth + 1 };
+    if (!member.node) break;
+  }
+  return descent;
+}
+
+/** The index of the last member that starts at or before `offset`, which counts from the node's start; -1 if none does. */
+export function memberIndexBefore(members: readonly Member[], offset: number): number {
+  return countWhile(members.length, (index) => (members[index]?.start ?? 0) <= offset) - 1;
+}

@@ -1,0 +1,153 @@
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parseDocument,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { LIMITS } from '../base/limits';
+import { asObject, setMember } from '../base/values';
+import { counted } from '../base/words';
+import { TOO_DEEP } from './json';
+import { type DuplicateKey, type Member, memberEnd, type Parsed, type Placed, type SyntaxProblem } from './tree';
+
+/** What a value amounts to once its aliases are written out. */
+interface Measured extends Placed {
+  size: number;
+  height: number;
+}
+
+/** Turns the library's nodes into ours. An alias shares its anchor's value, so nothing is ever copied out. */
+class TreeBuilder {
+  readonly errors: SyntaxProblem[] = [];
+  readonly duplicates: DuplicateKey[] = [];
+  tooLarge: SyntaxProblem | undefined;
+  private readonly anchors = new Map<string, Measured>();
+  private aliased = 0;
+
+  constructor(private readonly text: string) {}
+
+  build(source: ParsedNode, depth: number): Measured {
+    const [start, end] = source.range;
+    const leaf = (value: unknown, size = 1, height = 0) => {
+      const length = this.text.slice(start, end).trimEnd().length;
+      return { node: { value, length }, start, size, height };
+    };
+    const refuse = (message: string) => {
+      this.tooLarge ??= { span: { start, end: Math.min(end, start + 1) }, message };
+      return leaf(null);
+    };
+    if (isAlias(source)) {
+      const anchor = this.anchors.get(source.source);
+      if (!anchor)
+        this.errors.push({
+          span: { start, end },
+          message: 'No anchor of this name stands above. Put a pattern that starts with * in quotes.',
+        });
+      if (!anchor) return leaf(null);
+      if (depth + anchor.height > LIMITS.depth) return refuse(TOO_DEEP);
+      this.aliased += anchor.size;
+      if (this.aliased > LIMITS.aliasedValues)
+        return refuse(`Aliases expand to more than ${counted(LIMITS.aliasedValues, 'value')}.`);
+      return leaf(anchor.node.value, anchor.size, anchor.height);
+    }
+    if (!isScalar(source) && depth >= LIMITS.depth) return refuse(TOO_DEEP);
+    const built = isScalar(source) ? leaf(source.value) : this.collection(source, depth);
+    if (source.anchor) this.anchors.set(source.anchor, built);
+    return built;
+  }
+
+  private collection(source: YAMLMap.Parsed | YAMLSeq.Parsed, depth: number): Measured {
+    const [start, end] = source.range;
+    const members: Member[] = [];
+    const value = isSeq(source) ? [] : {};
+    const whole = { node: { value, length: end - start, members, block: !source.flow }, start, size: 1, height: 1 };
+    const keys = new Map<string, Member>();
+    const add = (member: Member, child: unknown) => {
+      members.push(member);
+      if (!isNode(child) || !child.range) return;
+      const built = this.build(child as ParsedNode, depth + 1);
+      member.node = built.node;
+      member.offset = built.start - start;
+      whole.size += built.size;
+      whole.height = Math.max(whole.height, built.height + 1);
+    };
+
+    if (isMap(source)) {
+      for (const pair of source.items) {
+        const { range } = pair.key;
+        const key = isScalar(pair.key) ? String(pair.key.value) : this.text.slice(range[0], range[1]);
+        const member: Member = {
+          key,
+          start: range[0] - start,
+          keyLength: range[1] - range[0],
+          offset: range[1] - start,
+        };
+        add(member, pair.value);
+        this.assign(value, member, keys, start);
+      }
+    } else {
+      for (const item of source.items) {
+        const previous = members.at(-1);
+        const from = start + (previous ? memberEnd(previous) : 0);
+        const member: Member = { key: members.length, start: 0, keyLength: 0, offset: from - start };
+        add(member, item);
+        member.start = source.flow ? member.offset : this.dashAfter(from) - start;
+        setMember(value, member.key, member.node?.value ?? null);
+      }
+    }
+    const last = members.at(-1);
+    if (last && !source.flow) whole.node.length = memberEnd(last);
+    return whole;
+  }
+
+  private dashAfter(offset: number): number {
+    const blanks = /(?:\s|#.*)*/y;
+    blanks.lastIndex = offset;
+    blanks.test(this.text);
+    return blanks.lastIndex;
+  }
+
+  private assign(target: object, member: Member, keys: Map<string, Member>, start: number): void {
+    const key = String(member.key);
+    const value = member.node?.value ?? null;
+    if (key === '<<') {
+      for (const [name, merged] of [value].flat().flatMap((source) => Object.entries(asObject(source)))) {
+        if (!Object.hasOwn(target, name)) setMember(target, name, merged);
+      }
+      return;
+    }
+    const earlier = keys.get(key);
+    const span = (of: Member) => ({ start: start + of.start, end: start + of.start + of.keyLength });
+    if (earlier) this.duplicates.push({ key, first: span(earlier), second: span(member) });
+    keys.set(key, member);
+    setMember(target, key, value);
+  }
+}
+
+export function parseYaml(text: string, depth = 0): Parsed {
+  const source = parseDocument(text, {
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'error',
+    resolveKnownTags: false,
+  });
+  const builder = new TreeBuilder(text);
+  for (const { code, message, pos } of source.errors) {
+    const start = Math.min(pos[0], text.length);
+    const span = { start, end: Math.min(Math.max(pos[1], start), text.length) };
+    if (code === 'RESOURCE_EXHAUSTION') builder.tooLarge ??= { span, message: TOO_DEEP };
+    else
+      builder.errors.push({
+        span,
+        message: code === 'MULTIPLE_DOCS' ? 'A second YAML document starts here; a file holds one.' : `${message}.`,
+      });
+  }
+  const root = source.contents ? builder.build(source.contents, depth) : undefined;
+  const { errors, duplicates, tooLarge } = builder;
+  return { value: root?.node.value, errors, duplicates, tooLarge, tree: () => root };
+}
