@@ -1,0 +1,69 @@
+import { asList, asObject, isObject, isString } from '../../base/values';
+import { claudeCodeSchema } from '../../generated/claude-code';
+import { ANYONE } from '../../model/policy';
+import { faultsOf, misspeltKeys } from '../../validation/faults';
+import { firstError } from '../defects';
+import { foreignPolicy } from '../foreign';
+import type { Format } from '../format';
+import { coversWholly, isShell, judge } from './judge';
+import { flawOf, lintSettings } from './lint';
+import { allowancesOf, closingFixes, restrictionsOf, toolsOf } from './restrictions';
+import { readSettings } from './rules';
+import { EDITORS, READERS, TOOL_NAMES } from './tools';
+
+const LISTS = ['allow', 'ask', 'deny'];
+
+export const claudeCodeFormat: Format = {
+  title: 'Claude Code settings file',
+  kind: 'policy',
+  markers: /"permissions"/,
+  names: /\/\.claude\/settings(?:\.local)?\.json$/,
+  ownsName: true,
+  claims(value, file) {
+    const { permissions } = asObject(value);
+    // Other agents' settings borrow this syntax with other tools and meanings.
+    if (!isObject(permissions) || /\/\.(?:cursor|qwen|gemini|codebuddy|factory|devin)\//.test(file)) return false;
+    return LISTS.flatMap((list) => asList(permissions[list])).some(
+      (rule) => isString(rule) && /^(?:Bash|Edit|WebFetch)(?:\(|$)|^Read\(|^mcp__/.test(rule),
+    );
+  },
+  schema: claudeCodeSchema,
+  slots: LISTS.map((list) => ({ path: `permissions/${list}/*`, kind: 'tool', pattern: /^[^(]*/ })),
+  read(document, files) {
+    const settings = readSettings(document, files);
+    const tools = toolsOf(settings);
+    // Claude Code adds keys often, so only a near miss is taken for a mistake.
+    const all = [
+      ...faultsOf(claudeCodeSchema, document.value),
+      ...misspeltKeys(document.value, ['permissions', 'sandbox'], []),
+    ];
+    const faults = all.filter(
+      (fault) =>
+        fault.kind !== 'unknown-key' ||
+        fault.meant !== undefined ||
+        /allow|deny|block|forbid/i.test(String(fault.path.at(-1))),
+    );
+    const policy = foreignPolicy({
+      file: document.file,
+      unavailable: firstError(
+        { document, reading: { faults: faults.filter(({ kind }) => kind !== 'unknown-key') } },
+        { duplicates: false },
+      ),
+      sandboxAdvice:
+        'Rules do not see inside a program. Set "sandbox": { "enabled": true } to have the system enforce those on files and hosts.',
+      actors: [ANYONE],
+      tools,
+      rules: settings.rules,
+      restrictions: () => restrictionsOf(settings, tools, (rule) => flawOf(rule, settings, files) !== undefined),
+      judge: (request, checks) => judge(settings, request, checks),
+      readsArguments: ({ action }) =>
+        !settings.rules.some((rule) => rule.verdict === 'deny' && coversWholly(rule, action)) &&
+        (isShell(action) ||
+          [...READERS, ...EDITORS].includes(action) ||
+          settings.rules.some(({ tool, specifier }) => tool === action && specifier !== undefined)),
+      allowances: (tool, _actor, options) => allowancesOf(settings, tool, options?.asked),
+      close: (restriction, route) => closingFixes(settings, restriction, route),
+    });
+    return { faults, policy, lint: () => lintSettings(settings, files), vocabulary: { tool: TOOL_NAMES } };
+  },
+};

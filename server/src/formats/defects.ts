@@ -1,0 +1,124 @@
+import { folderOf, nameOf, resolveFrom } from '../base/paths';
+import { isString } from '../base/values';
+import { nearest, quote, suggestion } from '../base/words';
+import type { Defect, Fix } from '../model/finding';
+import type { Place } from '../model/place';
+import { describeFault } from '../validation/faults';
+import type { FileKind, Files, Source } from './format';
+
+// The defects that several formats share, so that they read the same in each.
+
+export const replacement = (at: Place, value: unknown): Fix => ({
+  title: `Change to ${quote(value)}`,
+  edits: [at.key ? { op: 'rename', at, key: String(value) } : { op: 'set', at, value }],
+});
+
+export const removal = (at: Place, what: string): Fix => ({ title: `Remove ${what}`, edits: [{ op: 'remove', at }] });
+
+/** A name that nothing defines. `problem` is a sentence that says what follows. */
+export function unknownName(rule: string, at: Place, name: string, known: Iterable<string>, problem: string): Defect {
+  const meant = nearest(name, known);
+  return {
+    rule,
+    at,
+    message: problem + suggestion(meant),
+    matches: [name],
+    fixes: () => (meant === undefined ? [] : [replacement(at, meant)]),
+  };
+}
+
+export function duplicateIds<Item>(
+  items: readonly Item[],
+  what: string,
+  idOf: (item: Item) => unknown,
+  placeOf: (item: Item, index: number) => Place,
+): Defect[] {
+  const firsts = new Map<unknown, number>();
+  const defects: Defect[] = [];
+  items.forEach((item, index) => {
+    const id = idOf(item);
+    if (!isString(id)) return;
+    const first = firsts.get(id);
+    if (first === undefined) return void firsts.set(id, index);
+    defects.push({
+      rule: 'duplicate-id',
+      at: placeOf(item, index),
+      message: `Another ${what} is already named ${quote(id)}, so the two cannot be told apart. Rename one.`,
+      matches: [id],
+      related: [{ at: placeOf(items[first] as Item, first), message: `The first ${quote(id)}` }],
+    });
+  });
+  return defects;
+}
+
+/** One defect for each circle, on the edge that closes it. */
+export function cycles(
+  edges: ReadonlyMap<string, readonly { to: string; at: Place }[]>,
+  consequence: string,
+): Defect[] {
+  const defects: Defect[] = [];
+  const onTrail = new Map<string, boolean>();
+  for (const start of edges.keys()) {
+    if (onTrail.has(start)) continue;
+    const trail = [{ name: start, next: 0 }];
+    onTrail.set(start, true);
+    for (let top = trail.at(-1); top; top = trail.at(-1)) {
+      const edge = edges.get(top.name)?.[top.next++];
+      if (!edge) {
+        onTrail.set(top.name, false);
+        trail.pop();
+      } else if (onTrail.get(edge.to)) {
+        const circle = [
+          ...trail.slice(trail.findIndex(({ name }) => name === edge.to)).map(({ name }) => name),
+          edge.to,
+        ];
+        const message = `${circle.join(' → ')} is a circle, so ${consequence}. Remove one link.`;
+        defects.push({
+          rule: 'dependency-cycle',
+          at: edge.at,
+          message,
+          fixes: () => [removal(edge.at, quote(edge.to))],
+        });
+      } else if (!onTrail.has(edge.to)) {
+        onTrail.set(edge.to, true);
+        trail.push({ name: edge.to, next: 0 });
+      }
+    }
+  }
+  return defects;
+}
+
+/** The file that `written` names, or the defect that says why it will not do. */
+export function follow(written: string, at: Place, kind: FileKind, files: Files): Source | Defect {
+  const file = resolveFrom(folderOf(at.file), written);
+  const format = files.formatOf(file);
+  const source = format?.kind === kind ? files.source(file) : undefined;
+  if (source) return source;
+  const document = files.document(file);
+  const problem = isString(document)
+    ? `cannot be read: ${document}`
+    : format
+      ? `is a ${format.title}, not a ${kind}`
+      : `is no ${kind} that Gatelens knows`;
+  return { rule: 'broken-reference', at, message: `${quote(written)} ${problem}.`, matches: [written] };
+}
+
+export const isDefect = (found: Source | Defect): found is Defect => 'rule' in found;
+
+/** The first thing that makes a file unfit to enforce, as a sentence. Some runtimes load a file with `duplicates` of a key. */
+export function firstError(
+  { document, reading }: Pick<Source, 'document' | 'reading'>,
+  { duplicates = true } = {},
+): string | undefined {
+  const [duplicate] = duplicates ? document.duplicates : [];
+  const [fault] = reading.faults ?? [];
+  const [defect] = reading.defects ?? [];
+  const problem =
+    document.tooLarge ??
+    document.errors[0] ??
+    (document.fence && { span: document.fence.opening, message: 'It is wrapped in a Markdown fence.' }) ??
+    (duplicate && { span: duplicate.second, message: `${quote(duplicate.key)} is given twice.` }) ??
+    (fault && { path: fault.path, message: describeFault(fault) }) ??
+    (defect && { ...defect.at, message: defect.message });
+  return problem && `${nameOf(document.file)}: ${problem.message}`;
+}

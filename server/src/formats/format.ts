@@ -1,0 +1,86 @@
+import type { ConfigurationFile } from '../generated/configuration';
+import type { PlacedDecision } from '../model/decision';
+import type { Defect } from '../model/finding';
+import type { Path, Place } from '../model/place';
+import type { Policy } from '../model/policy';
+import type { TestSuite } from '../model/policy-tests';
+import type { Tool } from '../model/tool';
+import type { Document } from '../syntax/document';
+import type { Syntax } from '../syntax/syntaxes';
+import type { Fault } from '../validation/faults';
+import type { Schema } from '../validation/schema';
+
+/** `part` is a file that only supports another, such as a mesh or an approvals file. */
+export type FileKind = 'policy' | 'catalog' | 'decision' | 'tests' | 'configuration' | 'plan' | 'part';
+
+export type NameKind = 'tool' | 'capability' | 'role' | 'principal' | 'rule' | 'step' | 'case' | 'file';
+
+/** Where names stand in a format. Completion, navigation, rename and links all come from these. */
+export interface Slot {
+  /** Keys joined by `/`, in which `*` is any run of characters in a key or index. */
+  path: string;
+  kind: NameKind;
+  /** The name is the key at that path, not its value. */
+  key?: boolean;
+  defines?: boolean;
+  /** The part of the text that is the name, where it is not the whole. */
+  pattern?: RegExp;
+}
+
+export interface Reading {
+  faults?: readonly Fault[];
+  defects?: readonly Defect[];
+  /** Defects that change no verdict, and so are looked for only when findings are asked for. */
+  lint?: () => readonly Defect[];
+  policy?: Policy;
+  catalog?: { version?: string; tools: readonly Tool[] };
+  decisions?: readonly PlacedDecision[];
+  tests?: TestSuite;
+  /** Shown after a value in the editor. */
+  hints?: readonly { at: Place; label: string; tooltip: string }[];
+  /** Names that the runtime defines itself, for completion. */
+  vocabulary?: Partial<Record<NameKind, readonly string[]>>;
+}
+
+/** A recognised file. */
+export interface Source {
+  document: Document;
+  format: Format;
+  reading: Reading;
+}
+
+/** What a format may ask about other files. Each question is remembered, so an answer that changes has the file read again. */
+export interface Files {
+  /** Any file, recognised or not; or why it cannot be read. */
+  document(file: string, syntax?: Syntax): Document | string;
+  formatOf(file: string): Format | undefined;
+  source(file: string): Source | undefined;
+  policy(file: string): Policy;
+  /** The files of one format in the folder of `file`, or else in the nearest folder above that has any. */
+  nearest(file: string, format: Format): string[];
+  /** Every file of this name in the workspace of `file`. */
+  named(file: string, name: string): string[];
+  exists(file: string): boolean;
+  settings(file: string): ConfigurationFile;
+}
+
+export interface Format {
+  title: string;
+  kind: FileKind;
+  /** Text that lacks this is not parsed on this format's account, which keeps unrelated files cheap. */
+  markers?: RegExp;
+  /** Whether the content, perhaps half typed, is of this format. */
+  claims?(value: unknown, file: string): boolean;
+  /** Paths that are of this format when no content is claimed, unless the content is plainly something else. */
+  names?: RegExp;
+  /** The name settles it, whatever the content. */
+  ownsName?: boolean;
+  /** What a `.json` file of this format really is. */
+  syntax?: Syntax;
+  /** For completion and hover. `read` does the validating. */
+  schema?: Schema;
+  /** The path in `schema`'s terms, where a file wraps what the schema describes. */
+  schemaPath?(value: unknown, path: Path): Path;
+  slots?: readonly Slot[];
+  read(document: Document, files: Files): Reading;
+}

@@ -1,0 +1,183 @@
+import { folderOf, inFolder } from '../../base/paths';
+import { asList, asObject, isObject, isString, unique } from '../../base/values';
+import { quote } from '../../base/words';
+import { hqAgentsSchema } from '../../generated/hq-agents';
+import { hqDispatchSchema } from '../../generated/hq-dispatch';
+import type { Defect } from '../../model/finding';
+import { below, keyOf } from '../../model/place';
+import type { Policy, PolicyRule, Restriction } from '../../model/policy';
+import { bareTool } from '../../model/tool';
+import type { Document } from '../../syntax/document';
+import { enumFault, faultsOf, misspeltKeys } from '../../validation/faults';
+import { duplicateIds, firstError, removal, unknownName } from '../defects';
+import { deadRule, foreignPolicy } from '../foreign';
+import type { Format } from '../format';
+import { lintAgent, misspeltTool, tierConflict } from './lint';
+import { type Agent, hqTools, listedAt, readRoster, tiersOf } from './roster';
+
+const tierRule = ({ id, tier, tierAt }: Agent): PolicyRule => ({ id: `${id} is ${tier}`, verdict: 'deny', at: tierAt });
+const listing = (agent: Agent | undefined, tool: string) => agent?.listed.find((each) => each.tool === tool);
+
+function toPolicy(document: Document, agents: Agent[], unavailable: string | undefined): Policy {
+  const byId = new Map(agents.toReversed().map((agent) => [agent.id, agent]));
+  const known = new Map(hqTools().map((tool) => [tool.name, tool]));
+  const toolNamed = (name: string) => known.get(name) ?? bareTool(name);
+  return foreignPolicy({
+    file: document.file,
+    unavailable,
+    gate: {},
+    sandboxAdvice:
+      'A tier does not bind a shell: run this agent in a sandbox that lacks those programs and their credentials, or take the shell away.',
+    actors: agents.length > 0 ? agents : [{ label: 'nobody', principal: { id: '' } }],
+    tools: unique(agents.flatMap(({ listed, blocked }) => [...listed.map(({ tool }) => tool), ...blocked])).map(
+      toolNamed,
+    ),
+    rules: agents.flatMap((agent) => [
+      ...agent.listed.map(({ tool, at }): PolicyRule => ({ id: `${agent.id} ${tool}`, verdict: 'allow', at })),
+      ...(agent.blocked.length > 0 ? [tierRule(agent)] : []),
+    ]),
+    restrictions: () =>
+      agents.flatMap((agent) =>
+        agent.blocked.map((name): Restriction => ({
+          rule: tierRule(agent),
+          at: agent.tierAt,
+          actors: [agent],
+          effect: { object: 'tool', verb: 'call', tool: toolNamed(name) },
+        })),
+      ),
+    judge({ principal, action }, checks) {
+      const agent = byId.get(principal?.id ?? '');
+      if (!agent)
+        return checks.end(
+          'identity',
+          'deny',
+          principal?.id === undefined ? 'The request names no agent.' : `There is no agent ${quote(principal.id)}.`,
+        );
+      checks.pass('identity', `${agent.id} acts as ${agent.tier}`);
+      if (agent.blocked.includes(action))
+        return checks.end('rules', 'deny', `The tier ${agent.tier} blocks ${action}.`, {
+          rule: tierRule(agent).id,
+          at: agent.tierAt,
+        });
+      const listed = listing(agent, action);
+      return listed
+        ? checks.end('rules', 'allow', `${agent.id} lists ${action}.`, { rule: `${agent.id} ${action}`, at: listed.at })
+        : checks.end('rules', 'deny', `${agent.id} does not list ${quote(action)}.`, {
+            at: below(agent.at, 'allowedTools'),
+          });
+    },
+    readsArguments: () => false,
+    allowances({ name }, { principal }) {
+      const agent = byId.get(principal?.id ?? '');
+      const listed = listing(agent, name);
+      return listed && !agent?.blocked.includes(name) ? [{ at: listed.at }] : [];
+    },
+    close: (_restriction, { tool }, { principal }) =>
+      [listing(byId.get(principal?.id ?? ''), tool.name) ?? []]
+        .flat()
+        .map(({ at }) => removal(at, `${quote(tool.name)} from ${principal?.id ?? ''}`)),
+  });
+}
+
+const agentsFormat: Format = {
+  title: 'HQ agents file',
+  kind: 'policy',
+  markers: /riskTier|allowedTools/,
+  claims: (value, file) =>
+    asList(asObject(value).agents)
+      .map(asObject)
+      .some(
+        ({ id, riskTier, allowedTools }) =>
+          riskTier !== undefined || (isString(id) && Array.isArray(allowedTools) && file.endsWith('/agents.json')),
+      ),
+  schema: hqAgentsSchema,
+  slots: [
+    { path: 'agents/*/id', kind: 'principal', defines: true },
+    { path: 'agents/*/allowedTools/*', kind: 'tool' },
+  ],
+  read(document, files) {
+    const tiers = tiersOf(files.settings(document.file));
+    const agents = readRoster(document, tiers);
+    const written = asList(asObject(document.value).agents);
+    const faults = [
+      ...faultsOf(hqAgentsSchema, document.value).filter(({ path }) => path[2] !== 'riskTier'),
+      ...written.flatMap((agent, index) => misspeltKeys(agent, ['riskTier', 'allowedTools'], ['agents', index])),
+      ...agents.flatMap(({ writtenTier, tierAt }) =>
+        writtenTier === undefined || (isString(writtenTier) && tiers.has(writtenTier))
+          ? []
+          : [enumFault(tierAt.path, writtenTier, [...tiers.keys()])],
+      ),
+    ];
+    return {
+      faults,
+      defects: duplicateIds(
+        agents,
+        'agent',
+        ({ id }) => id,
+        ({ at }) => below(at, 'id'),
+      ),
+      policy: toPolicy(document, agents, firstError({ document, reading: {} }, { duplicates: false })),
+      lint: () => agents.flatMap((agent) => lintAgent(agent, tiers)),
+      vocabulary: { tool: hqTools().map(({ name }) => name) },
+    };
+  },
+};
+
+const dispatchFormat: Format = {
+  title: 'HQ dispatch configuration',
+  kind: 'part',
+  markers: /agentMap/,
+  claims: (value, file) => isObject(asObject(value).agentMap) && file.endsWith('dispatch_config.json'),
+  schema: hqDispatchSchema,
+  slots: [
+    { path: 'agentMap/*', kind: 'principal', key: true },
+    { path: 'agentMap/*/allowedTools/*', kind: 'tool' },
+  ],
+  read(document, files) {
+    const faults = faultsOf(hqDispatchSchema, document.value);
+    const roster = files.document(inFolder(folderOf(document.file), 'agents.json'));
+    if (isString(roster))
+      return {
+        faults,
+        defects: [
+          {
+            rule: 'broken-reference',
+            at: keyOf(document.place('agentMap')),
+            message: `The agents.json beside this file cannot be read: ${roster}. Its ids and tools are unchecked.`,
+          },
+        ],
+      };
+    const tiers = tiersOf(files.settings(document.file));
+    const agents = new Map(
+      readRoster(roster, tiers)
+        .toReversed()
+        .map((agent) => [agent.id, agent]),
+    );
+    const defects = Object.entries(asObject(asObject(document.value).agentMap)).flatMap(([id, entry]): Defect[] => {
+      const [agent, at] = [agents.get(id), document.place('agentMap', id)];
+      if (!agent)
+        return [
+          unknownName(
+            'unknown-role',
+            keyOf(at),
+            id,
+            agents.keys(),
+            `agents.json has no agent ${quote(id)}, so it gets no tools.`,
+          ),
+        ];
+      return listedAt(asObject(entry).allowedTools, below(at, 'allowedTools')).flatMap((each) => {
+        if (agent.blocked.includes(each.tool)) return [tierConflict(agent, each, tiers)];
+        const message = `agents.json does not list ${each.tool} for ${id}, so it is filtered out. List it there, or remove it here.`;
+        return listing(agent, each.tool)
+          ? []
+          : [
+              misspeltTool(each)[0] ??
+                deadRule(false, each.at, each.tool, message, [removal(each.at, quote(each.tool))]),
+            ];
+      });
+    });
+    return { faults, defects, vocabulary: { tool: hqTools().map(({ name }) => name), principal: [...agents.keys()] } };
+  },
+};
+
+export const HQ_FORMATS = [agentsFormat, dispatchFormat];

@@ -1,0 +1,42 @@
+import type { JsonObject } from '../base/values';
+import type { LogEvent, Recorded } from '../model/event';
+import type { Path } from '../model/place';
+import type { Fault } from '../validation/faults';
+
+/** Where a reader puts what it finds on one line. */
+export interface LineSink {
+  /** `decisionAt` is where the event's decision stands in the line, if it has one. */
+  event(event: LogEvent, decisionAt?: Path): void;
+  fault(fault: Fault): void;
+  /** The line, or a part of it, is no event. */
+  malformed(message: string, path?: Path): void;
+}
+
+export interface Chain {
+  /** What a line says of the one before it. */
+  link(line: JsonObject): unknown;
+  /** What the next line must say of this one; nothing where that cannot be known. */
+  digest(bytes: Uint8Array, line: JsonObject | undefined): string | undefined;
+  /** Where a line carries its own digest: whether that is right. */
+  isIntact?(line: JsonObject): boolean;
+}
+
+/** A reader sees one line at a time and keeps nothing, so that any thread can read any part of a log. */
+export interface LogFormat {
+  id: string;
+  title: string;
+  records: readonly Recorded[];
+  /** Whether one of a log's first lines shows that it is of this format. */
+  claims(line: JsonObject): boolean;
+  /** `offset` tells this line from every other. */
+  read(line: JsonObject, sink: LineSink, offset: number): void;
+  chain?: Chain;
+  /** Every allow is followed by a result, which is the only sign that anything ran. */
+  resultFollowsAllow?: boolean;
+  /** Two sources write each event, so the second of a type in a request is dropped. */
+  repeats?: boolean;
+  /** Request ids are unique only within a session. */
+  idsPerSession?: boolean;
+  /** Lines that yield no event are worth counting. */
+  countsUnmatched?: boolean;
+}

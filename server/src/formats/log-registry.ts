@@ -1,0 +1,58 @@
+import { isObject, isString, type JsonObject } from '../base/values';
+import type { LogMapping } from '../generated/configuration';
+import type { JsonSchema } from '../model/tool';
+import { compileSchema } from '../validation/user-schemas';
+import { ledgerFormat } from './det-acp/ledger';
+import type { LogFormat } from './log-format';
+import { auditLogFormat } from './native/audit-log';
+import { looksLikeDecision } from './native/decision';
+import { mappedLogFormat } from './native/mapped-log';
+import { rawLogFormat } from './native/raw-log';
+import { trajectoryFormat } from './openclaw/trajectory';
+import { transcriptFormat } from './openclaw/transcript';
+
+const AUDIT = auditLogFormat();
+
+const LOG_FORMATS: readonly LogFormat[] = [AUDIT, ledgerFormat, trajectoryFormat, transcriptFormat];
+
+/** How to read a log, in a form that can be sent to another thread. */
+export interface LogRecipe {
+  format: string;
+  mappings?: readonly LogMapping[];
+  /** A team's own schema for decisions. */
+  contract?: JsonSchema;
+}
+
+export const RAW_RECIPE: LogRecipe = { format: rawLogFormat.id };
+export const AUDIT_RECIPE: LogRecipe = { format: AUDIT.id };
+
+export function logFormatOf({ format, mappings, contract }: LogRecipe): LogFormat {
+  if (mappings) return mappedLogFormat(mappings);
+  const own = contract && format === AUDIT.id ? compileSchema(contract) : undefined;
+  return own && !isString(own) ? auditLogFormat(own) : (LOG_FORMATS.find(({ id }) => id === format) ?? rawLogFormat);
+}
+
+const LINES_LOOKED_AT = 200;
+
+export function linesOf(head: string): JsonObject[] {
+  return head.split('\n', LINES_LOOKED_AT).flatMap((line) => {
+    try {
+      const value: unknown = /^\s*\{.*\}\s*$/.test(line) ? JSON.parse(line) : undefined;
+      return isObject(value) ? [value] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** The format of a JSONL, by its first lines and then its name. Bare decisions alone give `decisions`. */
+export function recogniseLog(file: string, head: string): LogRecipe | 'decisions' | undefined {
+  const lines = linesOf(head);
+  const format = LOG_FORMATS.find((candidate) => lines.some((line) => candidate.claims(line)));
+  if (format) return { format: format.id };
+  const hasTypes = lines.some((line) => 'type' in line);
+  if (lines.some(looksLikeDecision)) return hasTypes ? AUDIT_RECIPE : 'decisions';
+  const couldBeOurs =
+    lines.length === 0 || lines.some((line) => 'type' in line && ('ts' in line || 'request_id' in line));
+  return /\.audit\.(?:jsonl|ndjson)$/i.test(file) && couldBeOurs ? AUDIT_RECIPE : undefined;
+}

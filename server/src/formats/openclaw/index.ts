@@ -1,0 +1,106 @@
+import { folderOf, inFolder, nameOf } from '../../base/paths';
+import { asList, asObject, isObject, isString, valueAt } from '../../base/values';
+import { openclawSchema } from '../../generated/openclaw';
+import { openclawApprovalsSchema } from '../../generated/openclaw-approvals';
+import type { Document } from '../../syntax/document';
+import { type Fault, faultsOf, misspeltKeys } from '../../validation/faults';
+import { duplicateIds, firstError } from '../defects';
+import type { Files, Format, Slot } from '../format';
+import { readAgents, rosterOf } from './agents';
+import { type Merged, mergeIncludes } from './includes';
+import { conflicts, lintConfig } from './lint';
+import { OpenClawPolicy } from './policy';
+import { CORE_NAMES, GROUPS } from './tools';
+
+const APPROVALS_NAME = 'exec-approvals.json';
+
+/** `team.openclaw.json` goes with `team.exec-approvals.json`, and any configuration with a plain `exec-approvals.json`. */
+function approvalsOf(file: string, files: Files): Document | undefined {
+  const names = [nameOf(file).replace(/openclaw\.json5?$/, APPROVALS_NAME), APPROVALS_NAME];
+  const path = names.map((name) => inFolder(folderOf(file), name)).find((each) => each !== file && files.exists(each));
+  const document = path === undefined ? undefined : files.document(path);
+  return isString(document) ? undefined : document;
+}
+
+function faultsIn(config: Merged): Fault[] {
+  const agentKeys = rosterOf(config.value).flatMap(({ path }) =>
+    misspeltKeys(valueAt(config.value, path), ['tools', 'sandbox'], path),
+  );
+  const all = [
+    ...faultsOf(openclawSchema, config.value),
+    ...misspeltKeys(config.value, ['tools', 'agents'], [], ['hooks', 'models']),
+    ...agentKeys,
+  ];
+  // `${VAR}` is filled in from the environment when OpenClaw starts.
+  return all
+    .filter((fault) => !('value' in fault && String(fault.value).includes('${')))
+    .map((fault) => ({ ...fault, ...config.placeOf(...fault.path) }));
+}
+
+const listSlots = (scope: string): Slot[] =>
+  ['', 'sandbox/tools/', 'subagents/tools/', 'byProvider/*/', 'toolsBySender/*/'].flatMap((inner) =>
+    ['allow', 'alsoAllow', 'deny'].map((list) => ({ path: `${scope}tools/${inner}${list}/*`, kind: 'tool' })),
+  );
+
+const configFormat: Format = {
+  title: 'OpenClaw configuration',
+  kind: 'policy',
+  markers: /\bgateway\b["']?\s*:|\balsoAllow\b|group:(?:fs|runtime|web)/,
+  names: /[/.](?:openclaw|clawdbot|moltbot)\.json5?$/,
+  ownsName: true,
+  syntax: 'json5',
+  claims(value) {
+    const { agents, gateway, channels, tools } = asObject(value);
+    const { defaults, list, entries } = asObject(agents);
+    const hasLists = ['profile', 'allow', 'alsoAllow', 'deny'].some((key) => key in asObject(tools));
+    return (
+      [isObject(defaults ?? entries) || Array.isArray(list), isObject(gateway), isObject(channels), hasLists].filter(
+        Boolean,
+      ).length >= 2 &&
+      (isObject(agents) || hasLists)
+    );
+  },
+  schema: openclawSchema,
+  slots: [
+    ...['', 'agents/list/*/', 'agents/entries/*/'].flatMap(listSlots),
+    { path: 'agents/list/*/id', kind: 'principal', defines: true },
+    { path: 'agents/entries/*', kind: 'principal', key: true, defines: true },
+    ...['', '*/', '*/*/', '*/*/*/'].flatMap((scope): Slot[] => [
+      { path: `${scope}$include`, kind: 'file' },
+      { path: `${scope}$include/*`, kind: 'file' },
+    ]),
+  ],
+  read(document, files) {
+    const config = mergeIncludes(document, files);
+    const agents = readAgents(config);
+    const twice = duplicateIds(
+      asList(valueAt(config.value, ['agents', 'list'])),
+      'agent',
+      (agent) => asObject(agent).id,
+      (_, index) => config.placeOf('agents', 'list', index, 'id'),
+    );
+    const reading = { faults: faultsIn(config), defects: [...config.defects, ...conflicts(config)] };
+    // JSON5 lets the last of two keys win.
+    const unavailable = firstError({ document, reading }, { duplicates: false });
+    return {
+      ...reading,
+      policy: new OpenClawPolicy(config, agents, approvalsOf(document.file, files)).toPolicy(
+        document.file,
+        unavailable,
+      ),
+      lint: () => [...twice, ...lintConfig(config, agents)],
+      vocabulary: { tool: [...CORE_NAMES, ...GROUPS.keys()] },
+    };
+  },
+};
+
+const approvalsFormat: Format = {
+  title: 'OpenClaw exec approvals',
+  kind: 'part',
+  names: /[/.]exec-approvals\.json$/,
+  ownsName: true,
+  schema: openclawApprovalsSchema,
+  read: (document) => ({ faults: faultsOf(openclawApprovalsSchema, document.value) }),
+};
+
+export const OPENCLAW_FORMATS = [configFormat, approvalsFormat];

@@ -1,0 +1,10 @@
+import { isString } from '../../base/values';
+import type { Document } from '../../syntax/document';
+import type { Files, Format } from '../format';
+
+/** The files of a format that go with `file`: those in its folder, or in the nearest above. */
+export const companions = (file: string, format: Format, files: Files): Document[] =>
+  files
+    .nearest(file, format)
+    .map((path) => files.document(path))
+    .filter((document): document is Document => !isString(document) && !document.tooLarge);

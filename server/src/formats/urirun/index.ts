@@ -1,0 +1,15 @@
+import { bindingsFormat } from './bindings';
+import { contractsFormat } from './contracts';
+import { executionPolicyFormat } from './execution-policy';
+import { flowFormat } from './flow';
+import { meshFormat } from './mesh';
+import { runRecordFormat } from './run-record';
+
+export const URIRUN_FORMATS = [
+  runRecordFormat,
+  flowFormat,
+  meshFormat,
+  contractsFormat,
+  bindingsFormat,
+  executionPolicyFormat,
+];

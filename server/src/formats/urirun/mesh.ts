@@ -1,0 +1,100 @@
+import { asList, asObject, asString, isObject, isString, type JsonObject } from '../../base/values';
+import { nearest, quote, suggestion } from '../../base/words';
+import type { Format } from '../format';
+import { fitsTemplate, isPlaceholder, parseUri, printUri, runtimeUri } from './uris';
+
+export interface Mesh {
+  /** Those that have a URL. */
+  nodes: string[];
+  withoutUrl: string[];
+  routes: JsonObject[];
+}
+
+export function readMesh(value: unknown): Mesh {
+  const { nodes = value, routes } = asObject(value);
+  const entries = Array.isArray(nodes)
+    ? asList(nodes).map((node) => [asObject(node).name, node] as const)
+    : Object.entries(asObject(nodes));
+  const named = entries.flatMap(([name, node]) =>
+    isString(name) ? [{ name, url: isString(node) ? node : asString(asObject(node).url) }] : [],
+  );
+  return {
+    nodes: named.filter(({ url }) => url).map(({ name }) => name),
+    withoutUrl: named.filter(({ url }) => !url).map(({ name }) => name),
+    routes: asList(Array.isArray(value) ? value : routes)
+      .map(asObject)
+      .filter(({ uri }) => isString(uri)),
+  };
+}
+
+export const meshFormat: Format = {
+  title: 'urirun mesh',
+  kind: 'part',
+  markers: /urirun\.mesh|"nodes"/,
+  claims(value, file) {
+    const { version, nodes } = asObject(value);
+    // A 3D mesh has nodes too, but not with addresses.
+    const hasAddress = Object.values(isObject(nodes) || Array.isArray(nodes) ? nodes : {}).some((node: unknown) =>
+      /^https?:/.test(asString(node) ?? asString(asObject(node).url) ?? ''),
+    );
+    const isEmpty =
+      Array.isArray(nodes) &&
+      nodes.every((node) => isString(asObject(node).name) && Object.keys(asObject(node)).length < 3);
+    return version === 'urirun.mesh.v1' || (/[/.]mesh\.json$/.test(file) && (hasAddress || isEmpty));
+  },
+  read: () => ({}),
+};
+
+const UNSAFE_PARTS = ['/terminal/command/run', '/command/exec', '://sudo', '/command/install', '/command/upgrade'];
+
+export interface Routing {
+  /** `host`, a node's name, or nothing where that is not known. */
+  runsOn?: string;
+  route?: JsonObject;
+  /** Why the router cannot place it. */
+  unroutable?: string;
+  meant?: string;
+  unsafe?: string;
+}
+
+function safetyOf(text: string, route: JsonObject | undefined): string | undefined {
+  if (route?.safe === false) return "The mesh marks this route as not safe, so the router's safety layer stops it.";
+  const part = UNSAFE_PARTS.find((each) => text.includes(each));
+  if (part) return `The router's safety layer stops any URI that contains ${part}.`;
+  const uri = runtimeUri(text);
+  const hidden = uri && UNSAFE_PARTS.find((each) => printUri(uri).includes(each));
+  return (
+    hidden && `This runs as ${printUri(uri)}. Only its spelling gets it past the safety layer, which stops ${hidden}.`
+  );
+}
+
+/** The router's layers, but for reachability, which needs the network. With no mesh, only what holds for any mesh. */
+export function routingOf(text: string, mesh: Mesh | undefined): Routing {
+  const uri = parseUri(text);
+  if (!uri || !/^[a-z][a-z\d+.-]*$/.test(uri.scheme))
+    return { unroutable: `${quote(text)} is no URI of the form scheme://target/path, with the scheme in lower case.` };
+  const templateOf = (route: JsonObject) => parseUri(String(route.uri));
+  const route =
+    mesh?.routes.find((each) => each.uri === text) ??
+    mesh?.routes.find((each) => [templateOf(each) ?? []].flat().some((template) => fitsTemplate(template, uri)));
+  const owner = [route?.node, route?.service, route?.executor, route?.runsOn, asObject(route?.meta).node]
+    .map(asString)
+    .find(Boolean);
+  const isHost = uri.target === 'host' || uri.target === 'local';
+  const runsOn = owner ?? (isHost ? 'host' : mesh?.nodes.includes(uri.target) ? uri.target : undefined);
+  const found = { runsOn, route, unsafe: safetyOf(text, route) };
+  if (!mesh || isPlaceholder(uri.target)) return found;
+  if (runsOn === undefined) {
+    const meant = uri.target === 'localhost' ? 'host' : nearest(uri.target, ['host', ...mesh.nodes]);
+    const problem = mesh.withoutUrl.includes(uri.target)
+      ? `The node ${quote(uri.target)} has no url, so it does not count.`
+      : `The mesh has no node ${quote(uri.target)}.${suggestion(meant)}`;
+    return { ...found, unroutable: problem, meant: meant && text.replace(`://${uri.target}`, `://${meant}`) };
+  }
+  if (route ?? mesh.routes.length === 0) return found;
+  const meant = nearest(
+    text,
+    mesh.routes.map((each) => String(each.uri)),
+  );
+  return { ...found, unroutable: `The mesh lists its routes, and none matches this URI.${suggestion(meant)}`, meant };
+}
