@@ -1,0 +1,43 @@
+import { findSecrets, maskValue, mayHoldSecret } from '../../base/secrets';
+import { valueAt } from '../../base/values';
+import { badAndGood, closing, decisionFile, execution } from '../examples';
+import type { Rule } from '../rule';
+
+export const secretMessage = (kind: string): string =>
+  `This holds ${kind}, which anyone who reads the file can reuse. Revoke it, and record a placeholder instead.`;
+
+export const secretLeak: Rule = {
+  id: 'secret-leak',
+  severity: 'error',
+  summary: 'A credential or reusable token in a decision, test or log.',
+  explanation:
+    'Fixtures and logs are shared widely. Placeholders and ids are not reported, and no output of Gatelens repeats the value.',
+  examples: () =>
+    badAndGood(
+      (password) => decisionFile(execution({ proposed_effect: closing({ arguments: { id: '7', password } }) })),
+      '«tulip-7-Harbour-42»',
+      '${DESK_PASSWORD}',
+    ),
+  file(report, { document, format }) {
+    if ((format.kind !== 'decision' && format.kind !== 'tests') || !mayHoldSecret(document.text)) return;
+    findSecrets(document.value, (path, kind) => {
+      const at = document.place(...path);
+      const fixes = () => [
+        {
+          title: 'Mask it',
+          edits: [
+            {
+              op: 'set' as const,
+              at,
+              value: maskValue(
+                valueAt(document.value, path),
+                path.findLast((key) => typeof key === 'string'),
+              ),
+            },
+          ],
+        },
+      ];
+      report({ at, message: secretMessage(kind), matches: [String(path.at(-1))], fixes });
+    });
+  },
+};

@@ -1,0 +1,43 @@
+import { runCase } from '../../authoring/run-tests';
+import { badAndGood, policyFile } from '../examples';
+import type { Rule } from '../rule';
+
+export const failingCase: Rule = {
+  id: 'failing-case',
+  severity: 'error',
+  summary: 'A case whose expectation does not hold.',
+  explanation:
+    "The policy gives another verdict, check, rule or status than the case expects, or the case's `result` breaks the tool's `outputSchema`.",
+  examples: () =>
+    badAndGood(
+      (verdict) => ({
+        'desk.tests.yaml': `policy: desk.policy.yaml\ncases:\n  - name: refunds are off\n    request: { action: refund }\n    expect: { verdict: ${verdict} }\n`,
+        ...policyFile(['id: refunds, effect: allow, capabilities: [refund]']),
+      }),
+      '«deny»',
+      'allow',
+    ),
+  tests(report, { cases, policy, at: suite }) {
+    // A policy that is missing is reported once, as that.
+    if (policy.unavailable && policy.file === suite.file) return;
+    for (const { name, failures } of cases.map(runCase)) {
+      for (const { at, message, actual, decidedAt } of failures) {
+        report({
+          at,
+          message,
+          matches: [name],
+          related: decidedAt && [{ at: decidedAt, message: 'The rule that decides' }],
+          fixes: () =>
+            actual && !policy.unavailable
+              ? [
+                  {
+                    title: 'Expect what the policy answers',
+                    edits: [{ op: 'set', at: { file: at.file, path: at.path.slice(0, -1) }, value: actual }],
+                  },
+                ]
+              : [],
+        });
+      }
+    }
+  },
+};

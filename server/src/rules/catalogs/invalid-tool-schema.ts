@@ -1,0 +1,33 @@
+import { valueAt } from '../../base/values';
+import { below } from '../../model/place';
+import { problemsOfSchema } from '../../validation/user-schemas';
+import { badAndGood, catalogFile } from '../examples';
+import type { Rule } from '../rule';
+
+export const invalidToolSchema: Rule = {
+  id: 'invalid-tool-schema',
+  severity: 'error',
+  summary: 'An `inputSchema` or `outputSchema` that is not JSON Schema, or needs a remote `$ref`.',
+  explanation:
+    'Calls of that tool cannot be checked, so their verdict is `unavailable`; other tools still work. A schema with no `$schema` is draft 2020-12. Gatelens fetches no `$ref`.',
+  examples: () =>
+    badAndGood(
+      (type) => catalogFile({ name: 'close_ticket', inputSchema: { type: 'object', properties: { id: { type } } } }),
+      '«text»',
+      'string',
+    ),
+  tool(report, tool) {
+    for (const key of ['inputSchema', 'outputSchema'] as const) {
+      const [schema, at] = [tool[key], tool.source?.[key]];
+      if (!schema || !at) continue;
+      for (const { path, message } of problemsOfSchema(schema)) {
+        const isNoObject = path.length === 2 && Array.isArray(valueAt(schema, ['allOf', 0]));
+        report({
+          at: isNoObject ? at : below(at, ...path),
+          message: `${isNoObject ? 'A schema must be an object.' : message} Until then ${tool.name} cannot be called.`,
+          matches: [tool.name],
+        });
+      }
+    }
+  },
+};

@@ -1,0 +1,54 @@
+import { missingCases } from '../../authoring/contract-cases';
+import { addTo } from '../../base/values';
+import { listed } from '../../base/words';
+import type { Edit } from '../../model/finding';
+import { below } from '../../model/place';
+import type { TestCase } from '../../model/policy-tests';
+import { badAndGood, CATALOG, policyFile } from '../examples';
+import type { Rule } from '../rule';
+import { contractFile } from './contract-examples';
+
+const caseOf = (name: string, count: number, verdict: string) => ({
+  name,
+  request: { action: 'research', arguments: { count } },
+  expect: { verdict },
+});
+
+export const missingNegativeCase: Rule = {
+  id: 'missing-negative-case',
+  severity: 'warning',
+  summary:
+    'A tests file covers a tool under contract but lacks a valid, an over-limit, an off-allowlist or a blocked-write case.',
+  explanation:
+    'A contract is shown by what it refuses. Only the kinds of case that the tool and the policy make possible are asked for, and the fix writes them.',
+  examples: () =>
+    badAndGood(
+      (more) => ({
+        'desk.tests.json': { policy: 'desk.policy.yaml', cases: [caseOf('a few results', 3, 'allow'), ...more] },
+        ...policyFile(['id: research, effect: allow, capabilities: [research]'], CATALOG),
+        ...contractFile({ count: { type: 'integer', maximum: 5 } }),
+      }),
+      [],
+      [caseOf('too many results', 6, 'deny')],
+    ),
+  tests(report, { policy, cases, at }) {
+    const byAction = new Map<string, TestCase[]>();
+    for (const each of policy.unavailable ? [] : cases) addTo(byAction, each.request.action, each);
+    for (const [action, own] of byAction) {
+      const tool = policy.tool(action);
+      const missing = tool?.contract ? missingCases(tool, policy, own) : undefined;
+      if (!missing?.size || !own[0]) continue;
+      report({
+        at: below(own[0].at, 'request', 'action'),
+        message: `${action} is under contract, but has no ${listed([...missing.keys()], 'or')} case.`,
+        matches: [action],
+        fixes: () => [
+          {
+            title: `Write the missing case${missing.size > 1 ? 's' : ''}`,
+            edits: [...missing.values()].map((value): Edit => ({ op: 'append', at, value })),
+          },
+        ],
+      });
+    }
+  },
+};

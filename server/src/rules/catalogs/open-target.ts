@@ -1,0 +1,32 @@
+import { hasAllowlist, inputsOf, isTarget } from '../../authoring/contracts';
+import { quote } from '../../base/words';
+import { below, keyOf } from '../../model/place';
+import { badAndGood } from '../examples';
+import type { Rule } from '../rule';
+import { contractFile } from './contract-examples';
+
+export const openTarget: Rule = {
+  id: 'open-target',
+  severity: 'warning',
+  summary: 'A URL or host parameter with no allowlist.',
+  explanation:
+    'Whoever steers the agent could send it anywhere. Use an `enum`, or a `pattern` anchored on the host. This applies only to tools with `"contract": true`.',
+  examples: () =>
+    badAndGood<object>(
+      (more) => contractFile({ url: { type: 'string', maxLength: 200, ...more } }),
+      {},
+      { pattern: String.raw`^https://docs\.example\.com/` },
+    ),
+  tool(report, tool) {
+    const { contract, source, inputSchema: root = {} } = tool;
+    if (!contract || !source) return;
+    for (const input of inputsOf(tool)) {
+      if (!isTarget(input, root) || hasAllowlist(input, root)) continue;
+      report({
+        at: keyOf(below(source.inputSchema, ...input.path)),
+        message: `${quote(input.name)} can name any host. List the allowed ones in an enum, or in a pattern such as ^https://docs\\.example\\.com/.`,
+        matches: [`${tool.name}.${input.name}`, tool.name],
+      });
+    }
+  },
+};

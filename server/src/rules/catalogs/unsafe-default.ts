@@ -1,0 +1,39 @@
+import { inputsOf, modeOf } from '../../authoring/contracts';
+import { asStrings } from '../../base/values';
+import { quote } from '../../base/words';
+import { below } from '../../model/place';
+import { badAndGood } from '../examples';
+import type { Rule } from '../rule';
+import { contractFile } from './contract-examples';
+
+export const unsafeDefault: Rule = {
+  id: 'unsafe-default',
+  severity: 'warning',
+  summary: 'A `mode` or `dry_run` that does not default to the dry run.',
+  explanation:
+    'A caller that forgets the argument should cause nothing. This applies only to tools with `"contract": true`.',
+  examples: () =>
+    badAndGood((value) => contractFile({ mode: { enum: ['dry-run', 'live'], default: value } }), '«live»', 'dry-run'),
+  tool(report, tool) {
+    const { contract, source, inputSchema: root = {} } = tool;
+    if (!contract || !source) return;
+    for (const input of inputsOf(tool)) {
+      const mode = modeOf(input, root);
+      const given = input.schema.default;
+      // With no default, an argument that must be given, or that has no other value, cannot be forgotten into a live run.
+      if (
+        !mode ||
+        given === mode.dry ||
+        (given === undefined && (mode.live === undefined || asStrings(root.required).includes(input.name)))
+      )
+        continue;
+      const at = below(source.inputSchema, ...input.path, 'default');
+      report({
+        at,
+        message: `${quote(input.name)} ${given === undefined ? 'has no default' : `defaults to ${quote(given)}`}, so a call that leaves it out may act for real. Default to ${quote(mode.dry)}.`,
+        matches: [`${tool.name}.${input.name}`, tool.name],
+        fixes: () => [{ title: `Default to ${quote(mode.dry)}`, edits: [{ op: 'set', at, value: mode.dry }] }],
+      });
+    }
+  },
+};

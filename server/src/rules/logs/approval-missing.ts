@@ -1,0 +1,22 @@
+import { approved, asked, gated, logFile } from './examples';
+import type { LogRule } from './log-rule';
+
+export const approvalMissing: LogRule = {
+  id: 'approval-missing',
+  severity: 'error',
+  summary: 'An `ask` turned allow with no approval since.',
+  explanation: 'Only an `approval` event with `approved: true`, after the ask, satisfies it.',
+  needs: ['gate', 'approvals'],
+  examples: () => ({
+    bad: logFile(asked(), gated('ask'), gated('allow')),
+    good: logFile(asked(), gated('ask'), approved('lead'), gated('allow')),
+  }),
+  gating(context, { event, verdict, ask, approval }) {
+    if (verdict !== 'allow' || ask === undefined || approval) return;
+    context.report({
+      at: event,
+      message: 'The gate asked for approval and then allowed this, although nobody had approved it.',
+      related: [{ at: ask, message: 'The ask' }],
+    });
+  },
+};

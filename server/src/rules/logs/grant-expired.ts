@@ -1,0 +1,23 @@
+import { asked, executed, gated, logFile, returned } from './examples';
+import type { LogRule } from './log-rule';
+
+export const grantExpired: LogRule = {
+  id: 'grant-expired',
+  severity: 'error',
+  summary: 'A grant used late.',
+  explanation:
+    'A grant is short-lived so that it cannot outlast the state that it was judged on. An execution that was logged afterwards (`reported`) is not judged.',
+  needs: ['grants', 'executions'],
+  examples: () => ({
+    bad: logFile(asked(), gated('allow'), executed({ ts: '2027-03-01T09:05:00Z' }), returned()),
+    good: logFile(asked(), gated('allow'), executed(), returned()),
+  }),
+  execution(context, { event, action, grant, time, reported }) {
+    if (typeof grant !== 'object' || reported || !(time > grant.expires)) return;
+    context.report({
+      at: event,
+      message: `${action ?? 'A tool'} ran ${(time - grant.expires) / 1000} s after its grant had expired. Ask the gate again just before running.`,
+      related: [{ at: grant.event, message: 'The allow' }],
+    });
+  },
+};

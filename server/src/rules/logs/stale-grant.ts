@@ -1,0 +1,26 @@
+import { asked, executed, gated, logFile, returned } from './examples';
+import type { LogRule } from './log-rule';
+
+export const staleGrant: LogRule = {
+  id: 'stale-grant',
+  severity: 'error',
+  summary: 'The policy, the tools or another constraint changed between the allow and the execution.',
+  explanation:
+    'The allow was given for a state that no longer held. An execution that was logged afterwards (`reported`) is not judged.',
+  needs: ['versions', 'executions'],
+  examples: () => ({
+    bad: logFile(asked(), gated('allow'), { type: 'state', shift: 'permission_revoked' }, executed(), returned()),
+    good: logFile(asked(), gated('allow'), executed(), returned(), { type: 'state', shift: 'permission_revoked' }),
+  }),
+  execution(context, { event, action, grant, reported }) {
+    if (typeof grant !== 'object' || reported || grant.changedBy === undefined) return;
+    context.report({
+      at: event,
+      message: `${action ?? 'A tool'} ran on an allow from before the change on line ${context.lineOf(grant.changedBy)}. Void open grants when the policy, the tools or a permission changes.`,
+      related: [
+        { at: grant.event, message: 'The allow' },
+        { at: grant.changedBy, message: 'The change' },
+      ],
+    });
+  },
+};

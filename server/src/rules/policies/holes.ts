@@ -1,0 +1,73 @@
+import { quote } from '../../base/words';
+import { type Hole, holesOf } from '../../equivalence/holes';
+import type { Fix, Report } from '../../model/finding';
+import { ANYONE, type Effect, type Policy } from '../../model/policy';
+import type { Subject } from '../rule';
+
+// How the three rules about holes word a finding and try out its fixes.
+
+export function describeEffect(effect: Effect): string {
+  if (effect.object === 'tool') return effect.tool.name;
+  const { verb, target, except, label } = effect;
+  const doing = {
+    read: 'reading',
+    write: 'writing',
+    delete: 'deleting',
+    fetch: 'fetching',
+    send: 'sending to',
+    run: 'running',
+  }[verb];
+  const kind = { file: 'files', url: 'URLs', command: 'commands' }[effect.object];
+  return `${doing} ${label ?? (target === undefined ? `${except?.length ? 'other ' : ''}${kind}` : quote(target))}`;
+}
+
+export const forWhom = ({ actor }: Hole): string => (actor === ANYONE ? '' : ` for ${actor.label}`);
+
+export const assumption = ({ verdict }: Hole): string => (verdict.assumes ? ` This assumes ${verdict.assumes}.` : '');
+
+/** The format's fixes, less those after which the policy no longer loads or still has a hole that `isSame`. */
+export function closingFixes(
+  candidates: Fix[],
+  isSame: (hole: Hole) => boolean,
+  policy: Policy,
+  subject: Subject,
+): Fix[] {
+  return candidates.filter(({ edits }) => {
+    const after = subject.policyAfter(edits);
+    return (!after.unavailable || policy.unavailable) && !holesOf(after).some(isSame);
+  });
+}
+
+const isSameHole = (a: Hole, b: Hole) =>
+  a.restriction.rule.id === b.restriction.rule.id &&
+  a.restriction.at.path.at(-1) === b.restriction.at.path.at(-1) &&
+  a.route.kind === b.route.kind &&
+  (a.route.kind === 'respelling' || a.route.tool.name === b.route.tool.name);
+
+export function holeReport(hole: Hole, message: string, policy: Policy, subject: Subject): Report {
+  const { restriction, route, actor, witness, verdict } = hole;
+  return {
+    at: restriction.at,
+    message: message + assumption(hole),
+    witness,
+    matches: [`${restriction.rule.id} via ${route.tool.name}`, route.tool.name, restriction.rule.id],
+    related: verdict.at && [{ at: verdict.at, message: `${route.tool.name} is allowed here` }],
+    fixes: () => [
+      ...closingFixes(policy.close(restriction, route, actor), (other) => isSameHole(hole, other), policy, subject),
+      ...(route.kind === 'respelling' ? [] : [policy.declareDistinct?.(restriction, route) ?? []].flat()),
+    ],
+  };
+}
+
+export function workaroundMessage(hole: Hole, policy: Policy): string {
+  const { restriction, route, strong, why } = hole;
+  const [stopped, passes] =
+    restriction.rule.verdict === 'ask' ? ['needs approval', 'runs unasked'] : ['is denied', 'is allowed'];
+  const remedy = policy.declareDistinct
+    ? 'List it under reached_by, or under distinct_from if it does not.'
+    : `Restrict ${route.tool.name} too.`;
+  const effect = describeEffect(restriction.effect).replace(/^\w/, (first) =>
+    restriction.effect.object === 'tool' ? first : first.toUpperCase(),
+  );
+  return `${effect} ${stopped}${forWhom(hole)}, but ${route.tool.name} ${passes} and ${strong ? 'has' : 'may have'} the same effect: ${why}. ${remedy}`;
+}

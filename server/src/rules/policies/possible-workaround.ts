@@ -1,0 +1,44 @@
+import { holesOf } from '../../equivalence/holes';
+import { judgeExecution, routeReport } from '../decisions/executed-effect';
+import { badAndGood, CATALOG, catalogFile, policyFile, tool } from '../examples';
+import type { Rule } from '../rule';
+import { holeReport, workaroundMessage } from './holes';
+
+const admin = {
+  name: 'ticket_admin',
+  inputSchema: { type: 'object', properties: { method: { enum: ['archive', 'delete'] } }, required: ['method'] },
+};
+const NARROWED =
+  'capabilities:\n  delete_ticket:\n    reached_by:\n      - { tool: ticket_admin, arguments: { properties: { method: { const: delete } } } }\n';
+
+export const possibleWorkaround: Rule = {
+  id: 'possible-workaround',
+  severity: 'warning',
+  summary: 'A workaround on weaker evidence: a description, parameters, a `method` enum or a broader tool.',
+  explanation:
+    'Only you can tell whether the other tool really has the effect. Settle it with `reached_by`, which the fix narrows to the one method or field, or with `distinct_from`.',
+  examples: () =>
+    badAndGood(
+      ([head = '', denied = '']) => ({
+        ...policyFile(
+          [
+            `id: keep, effect: deny, capabilities: [${denied}]`,
+            'id: admin, effect: allow, capabilities: [ticket_admin]',
+          ],
+          CATALOG + head,
+        ),
+        ...catalogFile(tool('delete_ticket'), admin),
+      }),
+      ['', '«delete_ticket»'],
+      [NARROWED, 'delete_ticket'],
+    ),
+  policy(report, policy, subject) {
+    for (const hole of holesOf(policy))
+      if (!hole.strong) report(holeReport(hole, workaroundMessage(hole, policy), policy, subject));
+  },
+  decision(report, placed, policy) {
+    const judgement = judgeExecution(placed, policy);
+    if (judgement?.route && !judgement.route.strong && !judgement.refusal)
+      report(routeReport(placed, judgement.action, judgement.route));
+  },
+};

@@ -1,0 +1,28 @@
+import type { Syntax } from '../syntax/syntaxes';
+
+export interface Content {
+  /** Without a byte order mark. */
+  text: string;
+  /** The file is past the size limit, and `text` is only its start. */
+  cut?: boolean;
+  /** What the editor says that it is, where the name does not. */
+  syntax?: Syntax;
+}
+
+export interface Entry {
+  name: string;
+  kind: 'file' | 'folder';
+  /** Why it cannot be followed, as with a symbolic link in a loop. */
+  problem?: string;
+}
+
+/** All that the core knows of the world. A string in place of an answer says why there is none. */
+export interface Host {
+  read(file: string): Content | string;
+  /** The start of a file that may be huge. */
+  head(file: string): string | undefined;
+  list(folder: string): readonly Entry[] | string;
+  exists(file: string): boolean;
+  /** The top folder of the workspace that a file belongs to. */
+  rootOf(file: string): string;
+}

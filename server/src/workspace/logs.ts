@@ -1,0 +1,33 @@
+import { asList, isObject } from '../base/values';
+import { AUDIT_RECIPE, type LogRecipe, RAW_RECIPE, recogniseLog } from '../formats/log-registry';
+import { workspaceContract } from '../formats/native/decision';
+import { syntaxOfName } from '../syntax/syntaxes';
+import type { Library } from './library';
+
+function recipeOf(files: Library, file: string): LogRecipe | 'decisions' | undefined {
+  const configuration = files.configuration(file);
+  const mappings = configuration.settings.logs?.filter((mapping) => configuration.covers(mapping.files, file));
+  if (mappings?.length) return { format: 'mapped', mappings };
+  const syntax = syntaxOfName(file);
+  return syntax === undefined || syntax === 'jsonl' ? recogniseLog(file, files.host.head(file) ?? '') : undefined;
+}
+
+const withContract = (files: Library, file: string, recipe: LogRecipe): LogRecipe =>
+  recipe.format === AUDIT_RECIPE.format ? { ...recipe, contract: workspaceContract(file, files)?.json } : recipe;
+
+/** How to audit a file, if it is a log. A JSONL of bare decisions is a document, unless it is too large for one or a line has a `type`. */
+export function auditRecipe(files: Library, file: string): LogRecipe | undefined {
+  const recipe = recipeOf(files, file);
+  if (recipe !== 'decisions') return recipe && withContract(files, file, recipe);
+  const document = files.source(file)?.document;
+  const isLog =
+    document?.syntax === 'jsonl' &&
+    (document.tooLarge ?? asList(document.value).some((line) => isObject(line) && 'type' in line));
+  return isLog ? withContract(files, file, AUDIT_RECIPE) : undefined;
+}
+
+/** Any JSONL can be replayed: one of no known format as its raw lines. */
+export function replayRecipe(files: Library, file: string): LogRecipe {
+  const recipe = recipeOf(files, file) ?? RAW_RECIPE;
+  return withContract(files, file, recipe === 'decisions' ? AUDIT_RECIPE : recipe);
+}

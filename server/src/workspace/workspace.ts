@@ -1,0 +1,154 @@
+import { folderOf, nameOf } from '../base/paths';
+import { isString } from '../base/values';
+import { counted } from '../base/words';
+import type { Source } from '../formats/format';
+import type { Defect, Edit, Finding, Fix } from '../model/finding';
+import type { Location, Place } from '../model/place';
+import type { Policy } from '../model/policy';
+import type { AuditOptions } from '../replay/audit';
+import { runRules } from '../rules/run';
+import { Document } from '../syntax/document';
+import { applyEdits } from '../syntax/edit';
+import { syntaxOfName } from '../syntax/syntaxes';
+import { idleEntries } from './configuration-check';
+import { byPosition, locate, startOf, toFinding } from './findings';
+import type { Host } from './host';
+import { Library } from './library';
+import { Overlay } from './overlay';
+import { acceptance, applyComments, applySettings, settledSeverity } from './suppressions';
+
+/** The policy that a decision or a log belongs to, or why it has none. */
+export type Association = { file: string; why?: undefined } | { file?: undefined; why: string };
+
+export interface FileChange {
+  file: string;
+  /** Absent for a file that the change creates. */
+  before?: Document;
+  after: Document;
+}
+
+/** The facade that every front calls: findings, policies and edits for the files that a host supplies. */
+export class Workspace {
+  readonly files: Library;
+
+  /** `chosenPolicy` is what every decision and log is held against, whatever is near it. */
+  constructor(
+    host: Host,
+    private readonly chosenPolicy?: string,
+  ) {
+    this.files = new Library(host);
+  }
+
+  source(file: string): Source | undefined {
+    return this.files.source(file);
+  }
+
+  policy(file: string): Policy {
+    return this.files.policy(file);
+  }
+
+  policyOf(file: string): Association {
+    const named = this.chosenPolicy ?? this.files.configuration(file).policyOf(file);
+    if (named !== undefined) return { file: named };
+    const near = this.files.nearestOfKind(file, 'policy');
+    const [only] = near;
+    if (only === undefined) return { why: 'no policy was found' };
+    return near.length === 1
+      ? { file: only }
+      : { why: `${counted(near.length, 'policy', 'policies')} stand in ${nameOf(folderOf(only)) || '/'}` };
+  }
+
+  locate(place: Place): Location {
+    return locate(place, this.files);
+  }
+
+  /** A file's findings; nothing if it is no document of a known format. Those in files that it includes come with it. */
+  check(file: string): Finding[] | undefined {
+    return this.files.cache.get(`findings ${file}`, () => {
+      const findings = this.unconfigured(file);
+      const source = findings && this.source(file);
+      if (!findings || !source) return undefined;
+      const idle =
+        source.format.kind === 'configuration'
+          ? idleEntries(this.files.configuration(file), this.files, (other) => this.findingsOrLog(other))
+          : [];
+      return this.configure(file, [...findings, ...idle.map((defect) => toFinding(defect, this.files))]);
+    });
+  }
+
+  private findingsOrLog(file: string): Finding[] | undefined {
+    return syntaxOfName(file) === 'jsonl' ? undefined : (this.unconfigured(file) ?? []);
+  }
+
+  private unconfigured(file: string): Finding[] | undefined {
+    const source = this.source(file);
+    if (!source) return undefined;
+    const association = source.reading.decisions && this.policyOf(file);
+    const policy = association?.file === undefined ? undefined : this.policy(association.file);
+    const defects = runRules({ ...source, policy, policyAfter: (edits) => this.policyAfter(file, edits) });
+    const settle = (defect: Defect) => toFinding(defect, this.files);
+    // Where two files of one format act as one, each reports its own lines.
+    const own = defects.filter(({ at }) => at.file === file || this.files.formatOf(at.file) !== source.format);
+    const { kept, unused } = applyComments(source.document, own.map(settle));
+    return unused.length > 0 ? [...kept, ...unused.map(settle)] : kept;
+  }
+
+  /** What the audit of a log takes from the workspace. A finding that the configuration drops then takes no room under the cap. */
+  auditOptions(file: string): AuditOptions {
+    const configuration = this.files.configuration(file);
+    const expected = configuration.expectedOf(file);
+    const { file: policyFile } = this.policyOf(file);
+    return {
+      policy: policyFile === undefined ? undefined : this.policy(policyFile),
+      settle: (rule, severity, matches) =>
+        expected.includes(rule) ? undefined : settledSeverity({ rule, severity, matches, file }, configuration),
+    };
+  }
+
+  /** Applies `expect`, `ignore` and `rules` to the findings of one file. `broken` are the rules that it breaks. */
+  configure(file: string, findings: Finding[], broken = findings.map(({ rule }) => rule)): Finding[] {
+    const configuration = this.files.configuration(file);
+    const expected = configuration.expectedOf(file);
+    const unmet = expected
+      .filter((rule) => !broken.includes(rule))
+      .map((rule): Finding => ({
+        rule: 'unmet-expectation',
+        severity: 'error',
+        ...startOf(file),
+        message: `gatelens.json expects this file to break ${rule}, and it does not.`,
+      }));
+    return applySettings([...findings.filter(({ rule }) => !expected.includes(rule)), ...unmet], configuration).sort(
+      byPosition,
+    );
+  }
+
+  /** The files as they would be after some edits. Nothing is written. */
+  apply(edits: readonly Edit[]): FileChange[] {
+    return [...new Set(edits.map(({ at }) => at.file))].map((file) => {
+      const found = this.files.document(file);
+      const before = isString(found) ? undefined : found;
+      if (!before && this.files.exists(file)) throw new Error(`${nameOf(file)} cannot be edited: ${found as string}`);
+      const own = edits.filter(({ at }) => at.file === file);
+      return { file, before, after: applyEdits(before ?? new Document(file, '', syntaxOfName(file) ?? 'json'), own) };
+    });
+  }
+
+  private policyAfter(file: string, edits: readonly Edit[]): Policy {
+    const texts = new Map(
+      this.apply(edits).map(({ file: changed, after: { text, syntax } }) => [changed, { text, syntax }]),
+    );
+    return new Workspace(new Overlay(this.files.host, texts)).policy(file);
+  }
+
+  accept(finding: Pick<Finding, 'rule' | 'file' | 'matches'>, reason: string): Fix {
+    return acceptance(finding, reason, this.files.configuration(finding.file), this.files.host.rootOf(finding.file));
+  }
+
+  /** Tells the workspace that a file changed, and gives the files whose findings may have changed with it. */
+  changed(file: string, moved = false): string[] {
+    const prefix = 'findings ';
+    return [...this.files.changed(file, moved)]
+      .filter((key) => key.startsWith(prefix))
+      .map((key) => key.slice(prefix.length));
+  }
+}
