@@ -1,0 +1,147 @@
+import {
+  closeSync,
+  type Dirent,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { LIMITS } from '../base/limits';
+import { folderOf, foldersUpTo, inFolder, isInside } from '../base/paths';
+import { messageOf } from '../base/values';
+import type { ByteSource } from '../replay/lines';
+import type { Content, Entry, Host } from '../workspace/host';
+import { toCore, toNative } from './native-paths';
+
+const HEAD_BYTES = 1 << 18;
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  ENOTDIR: 'there is no such file',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EISDIR: 'it is a folder',
+  ELOOP: 'it is a symbolic link in a loop',
+  ENOSPC: 'the disk is full',
+};
+
+/** A system's error in plain words. */
+export const reasonOf = (error: unknown): string =>
+  REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+
+const decoder = new TextDecoder();
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
+
+export const contentOf = (bytes: Buffer): Content =>
+  bytes.length > LIMITS.fileBytes
+    ? { text: decode(bytes.subarray(0, HEAD_BYTES)), cut: true }
+    : { text: decode(bytes) };
+
+export const headOf = (bytes: Buffer): string => decode(bytes.subarray(0, HEAD_BYTES));
+
+export function fileSource(descriptor: number, size: number): ByteSource {
+  return {
+    size,
+    read(start, end) {
+      const bytes = Buffer.allocUnsafe(Math.max(end - start, 0));
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+    },
+  };
+}
+
+function withFile<Value>(file: string, use: (descriptor: number) => Value): Value {
+  const descriptor = openSync(toNative(file), 'r');
+  try {
+    return use(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Holds the start of each file, which for most is all of it: one read, and no need to ask for the size. */
+const start = Buffer.allocUnsafe(HEAD_BYTES);
+
+function linkedEntry(folder: string, name: string): Entry {
+  const path = toNative(inFolder(folder, name));
+  try {
+    if (!statSync(path).isDirectory()) return { name, kind: 'file' };
+    const target = toCore(realpathSync(path));
+    const loops = [...foldersUpTo(folder)].some(
+      (above) => above !== '/' && isInside(toCore(realpathSync(toNative(above))), target),
+    );
+    return { name, kind: 'folder', problem: loops ? REASONS.ELOOP : undefined };
+  } catch (error) {
+    return { name, kind: 'file', problem: reasonOf(error) };
+  }
+}
+
+function entryOf(folder: string, entry: Dirent): Entry | undefined {
+  if (entry.isSymbolicLink()) return linkedEntry(folder, entry.name);
+  return entry.isFile() || entry.isDirectory()
+    ? { name: entry.name, kind: entry.isFile() ? 'file' : 'folder' }
+    : undefined;
+}
+
+/** The files on disk. `roots` are the workspace's folders; a file outside them belongs to its git repository, or stands alone. */
+export class DiskHost implements Host {
+  private readonly rootsOfFolders = new Map<string, string>();
+
+  constructor(private roots: readonly string[] = []) {}
+
+  setRoots(roots: readonly string[]): void {
+    this.roots = roots;
+    this.rootsOfFolders.clear();
+  }
+
+  read(file: string): Content | string {
+    try {
+      return withFile(file, (descriptor) => {
+        const length = readSync(descriptor, start, 0, HEAD_BYTES, 0);
+        if (length < HEAD_BYTES) return { text: decode(start.subarray(0, length)) };
+        return fstatSync(descriptor).size > LIMITS.fileBytes
+          ? { text: decode(start), cut: true }
+          : contentOf(readFileSync(descriptor));
+      });
+    } catch (error) {
+      return reasonOf(error);
+    }
+  }
+
+  head(file: string): string | undefined {
+    try {
+      return withFile(file, (descriptor) => decode(start.subarray(0, readSync(descriptor, start, 0, HEAD_BYTES, 0))));
+    } catch {
+      return undefined;
+    }
+  }
+
+  list(folder: string): readonly Entry[] | string {
+    try {
+      return readdirSync(toNative(folder), { withFileTypes: true }).flatMap((entry) => entryOf(folder, entry) ?? []);
+    } catch (error) {
+      return reasonOf(error);
+    }
+  }
+
+  exists(file: string): boolean {
+    return existsSync(toNative(file));
+  }
+
+  rootOf(file: string): string {
+    const folder = folderOf(file);
+    let root = this.rootsOfFolders.get(folder);
+    if (root === undefined) {
+      const above = [...foldersUpTo(folder)];
+      root = above.find((each) => this.roots.includes(each)) ?? repositoryOf(folder) ?? folder;
+      this.rootsOfFolders.set(folder, root);
+    }
+    return root;
+  }
+}
+
+export const repositoryOf = (folder: string): string | undefined =>
+  [...foldersUpTo(folder)].find((each) => existsSync(toNative(inFolder(each, '.git'))));

@@ -1,0 +1,112 @@
+import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
+import { isString } from '../base/values';
+import { logFormatOf, type LogRecipe } from '../formats/log-registry';
+import type { Finding } from '../model/finding';
+import { Audit, type AuditOptions } from '../replay/audit';
+import { type ByteSource, bytesSource, lineBefore, parseLine } from '../replay/lines';
+import { type LineListener, locatedFindings } from '../replay/located-findings';
+import { inSlices } from '../replay/slices';
+import type { Workspace } from '../workspace/workspace';
+import { fileSource } from './disk';
+import { toNative } from './native-paths';
+import { scanInOrder } from './scan-pool';
+
+export interface ReadOptions {
+  background?: boolean;
+  /** A last line that is cut short may still be being written, so it is left for the next read. */
+  following?: boolean;
+  signal?: AbortSignal;
+  /** Told the share of the log that has been read. */
+  onChunk?: (share: number) => void;
+}
+
+const FINGERPRINT_BYTES = 512;
+
+/** One log that is being read, from a file or from bytes in memory. */
+export class LogFile {
+  readonly audit: Audit;
+  /** Bytes at the end that make no whole line yet. */
+  heldBack = 0;
+  private readonly source: ByteSource;
+  private readonly descriptor: number | undefined;
+  private readonly seed = Math.floor(Math.random() * 2 ** 32) | 0;
+  private fingerprint: Buffer = Buffer.alloc(0);
+
+  constructor(
+    readonly file: string,
+    private readonly recipe: LogRecipe,
+    options: AuditOptions,
+    bytes?: Buffer,
+  ) {
+    this.descriptor = bytes ? undefined : openSync(toNative(file), 'r');
+    this.source = bytes ? bytesSource(bytes) : fileSource(this.descriptor ?? 0, fstatSync(this.descriptor ?? 0).size);
+    this.audit = new Audit(this.source, logFormatOf(recipe), options);
+  }
+
+  private endOfWholeLines(): number {
+    const { size } = this.source;
+    const last = size > 0 && this.source.read(size - 1, size)[0] !== 10 ? lineBefore(this.source, size) : undefined;
+    return last && last.start >= this.audit.bytesRead && isString(parseLine(last.bytes, 0, last.bytes.length))
+      ? last.start
+      : size;
+  }
+
+  /** Audits what has not been read yet. */
+  async read({ background, following, signal, onChunk }: ReadOptions = {}): Promise<void> {
+    const { source, descriptor, recipe, seed, audit } = this;
+    const end = following ? this.endOfWholeLines() : source.size;
+    this.heldBack = source.size - end;
+    this.fingerprint = this.fingerprintAt(end);
+    for await (const chunk of scanInOrder({ source, descriptor, recipe, seed, background }, audit.bytesRead, end)) {
+      signal?.throwIfAborted();
+      audit.add(chunk);
+      onChunk?.(chunk.end / source.size);
+    }
+    await inSlices(audit.close(), signal);
+  }
+
+  /** The bytes at the start and just before `end`: if they change, the log was rewritten. */
+  private fingerprintAt(end: number): Buffer {
+    return Buffer.concat([
+      this.source.read(0, Math.min(FINGERPRINT_BYTES, end)),
+      this.source.read(Math.max(end - FINGERPRINT_BYTES, 0), end),
+    ]);
+  }
+
+  /** What has happened to the file since it was read. After `grown`, `read` takes in the rest. */
+  poll(): 'same' | 'grown' | 'replaced' {
+    const now = statSync(toNative(this.file), { throwIfNoEntry: false });
+    if (this.descriptor === undefined || !now) return 'same';
+    const isRewritten =
+      now.size < this.source.size || !this.fingerprint.equals(this.fingerprintAt(this.source.size - this.heldBack));
+    if (isRewritten || now.ino !== fstatSync(this.descriptor).ino) return 'replaced';
+    if (now.size === this.source.size) return 'same';
+    this.source.size = now.size;
+    return 'grown';
+  }
+
+  close(): void {
+    if (this.descriptor !== undefined) closeSync(this.descriptor);
+  }
+}
+
+/** A log's findings, with the workspace's configuration applied. `bytes` stand in for the file. */
+export async function checkLog(
+  workspace: Workspace,
+  file: string,
+  recipe: LogRecipe,
+  bytes?: Buffer,
+  options?: ReadOptions & { onLine?: LineListener },
+): Promise<Finding[]> {
+  const log = new LogFile(file, recipe, workspace.auditOptions(file), bytes);
+  try {
+    await log.read(options);
+    const { findings, closing } = log.audit;
+    return workspace.configure(file, locatedFindings(log.audit, file, options?.onLine), [
+      ...findings.broken,
+      ...closing.broken,
+    ]);
+  } finally {
+    log.close();
+  }
+}

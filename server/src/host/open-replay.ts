@@ -1,0 +1,81 @@
+import { readFileSync, statSync } from 'node:fs';
+import { nameOf } from '../base/paths';
+import { RAW_RECIPE } from '../formats/log-registry';
+import { Replay } from '../replay/replay';
+import { syntaxOfName } from '../syntax/syntaxes';
+import { replayRecipe } from '../workspace/logs';
+import type { Workspace } from '../workspace/workspace';
+import { reasonOf } from './disk';
+import { LogFile, type ReadOptions } from './log-file';
+import { toNative } from './native-paths';
+
+/** In a folder, logs below this size are held in memory, so that thousands of them keep no file open. */
+const SMALL_LOG_BYTES = 1 << 18;
+
+export const isFolder = (path: string): boolean => statSync(toNative(path)).isDirectory();
+
+/** The logs that a path stands for: itself, or those of a known format in a folder. */
+export function logsAt(workspace: Workspace, path: string): string[] {
+  if (!isFolder(path)) return [path];
+  const { files } = workspace.files.discover(path, { ignored: true });
+  return files.filter(
+    (file) => syntaxOfName(file) === 'jsonl' && replayRecipe(workspace.files, file).format !== RAW_RECIPE.format,
+  );
+}
+
+/** Logs on disk, read into one replay. */
+export class OpenReplay {
+  readonly replay: Replay;
+  readonly logs: LogFile[] = [];
+
+  constructor(
+    private readonly workspace: Workspace,
+    title: string,
+  ) {
+    this.replay = new Replay({
+      title,
+      locate: (place) => workspace.locate(place),
+      policyOf: (file) => workspace.auditOptions(file).policy,
+    });
+  }
+
+  /** `given` holds the bytes of logs that are not on disk. Among several logs, one that cannot be read hides no other. */
+  async read(files: readonly string[], options: ReadOptions = {}, given?: ReadonlyMap<string, Buffer>): Promise<void> {
+    const { workspace, replay } = this;
+    for (const file of files) {
+      let log: LogFile;
+      try {
+        const isSmall = files.length > 1 && !given?.has(file) && statSync(toNative(file)).size < SMALL_LOG_BYTES;
+        log = new LogFile(
+          file,
+          replayRecipe(workspace.files, file),
+          workspace.auditOptions(file),
+          isSmall ? readFileSync(toNative(file)) : given?.get(file),
+        );
+      } catch (error) {
+        const problem = `${nameOf(file)} cannot be read: ${reasonOf(error)}.`;
+        if (files.length === 1) throw new Error(problem, { cause: error });
+        replay.remarks.push(problem);
+        continue;
+      }
+      this.logs.push(log);
+      replay.add(log.audit, file);
+      await this.readOn(log, options);
+    }
+  }
+
+  async readOn(log: LogFile, options: ReadOptions): Promise<void> {
+    await log.read({
+      ...options,
+      onChunk: (share) => {
+        this.replay.changed();
+        options.onChunk?.(share);
+      },
+    });
+    this.replay.changed();
+  }
+
+  close(): void {
+    for (const log of this.logs.splice(0)) log.close();
+  }
+}

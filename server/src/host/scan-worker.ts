@@ -1,0 +1,16 @@
+// The entry of a worker thread: it scans the ranges of a log that it is sent.
+import { parentPort, workerData } from 'node:worker_threads';
+import { scannerOf } from '../replay/scan';
+import { fileSource } from './disk';
+import type { ScanJob, ScanSetup } from './scan-pool';
+
+const { descriptor, size, recipe, seed } = workerData as ScanSetup;
+const scan = scannerOf(fileSource(descriptor, size), recipe, seed);
+
+parentPort?.on('message', ({ start, end }: ScanJob) => {
+  const chunk = scan(start, end);
+  parentPort?.postMessage(
+    { start, chunk },
+    Object.values(chunk.columns).map(({ buffer }) => buffer),
+  );
+});

@@ -1,0 +1,42 @@
+import { Table } from './table';
+
+/** One row a request. Events are numbers into the line index and texts into the log's names; 0 is none. */
+const REQUEST_LAYOUT = {
+  first: Int32Array,
+  last: Int32Array,
+  time: Float64Array,
+  principal: Int32Array,
+  role: Int32Array,
+  session: Int32Array,
+  action: Int32Array,
+  route: Int32Array,
+  finalDecision: Int32Array,
+  verdict: Int32Array,
+  status: Int32Array,
+  decision: Int32Array,
+  gate: Int32Array,
+  execution: Int32Array,
+  grant: Int32Array,
+  ask: Int32Array,
+  approval: Int32Array,
+  /** The user's latest message, in a transcript. */
+  message: Int32Array,
+  /** The version of the policy when the decision was made. */
+  policyVersion: Int32Array,
+  refreshes: Uint8Array,
+  /** Executions that no result has answered. */
+  open: Uint8Array,
+  flags: Uint8Array,
+  /** A bit for each type of event that it has. */
+  types: Int32Array,
+};
+
+export const REQUEST_FLAGS = { actionable: 1, claimsAllow: 2, selfApproved: 4 } as const;
+
+export type Requests = Table<typeof REQUEST_LAYOUT>;
+
+export function createRequests(): Requests {
+  const requests = new Table(REQUEST_LAYOUT);
+  requests.add();
+  return requests;
+}

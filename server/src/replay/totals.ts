@@ -1,0 +1,69 @@
+import { unique } from '../base/values';
+import { counted } from '../base/words';
+import { skippedLogRules } from '../rules/logs/applicable';
+import { RULES } from '../rules/registry';
+import { isLogRule } from '../rules/logs/log-rule';
+import type { Audit } from './audit';
+import type { Summary, Totals } from './protocol';
+import type { Stories } from './stories';
+
+/** Rules that say that something ran which should not have. */
+const isAboutExecution = (id: string) => {
+  const rule = RULES.get(id);
+  return rule !== undefined && isLogRule(rule) && (rule.execution ?? rule.gating) !== undefined;
+};
+
+export function* summarise(
+  logs: readonly Stories[],
+): Generator<void, Pick<Summary, 'totals' | 'findings' | 'skippedRules' | 'formats' | 'remarks'>> {
+  const audits = logs.map(({ audit }) => audit);
+  const tallies = audits.flatMap(({ findings, closing }) => [findings, closing]);
+  const counts = tallies.flatMap((findings) => [...findings.counts]);
+  const total = (rule: string) =>
+    counts.reduce((sum, [id, { info, warning, error }]) => sum + (id === rule ? info + warning + error : 0), 0);
+  const skipped = audits.map(({ format }) => skippedLogRules(format.records).map(({ id }) => id));
+  const ifChecked = (rule: string, count = total(rule)) =>
+    skipped.every((ids) => ids.includes(rule)) && count === 0 ? undefined : count;
+
+  let [requests, blocked, unsafe] = [0, 0, 0];
+  for (const log of logs) {
+    for (let request = 1; request < log.audit.requests.size; request++) {
+      const { kind, verdict, executed, findings, severity } = log.facts(request);
+      if (kind === 'request') requests++;
+      if (!executed && (verdict === 'deny' || verdict === 'unavailable')) blocked++;
+      if (executed && severity === 'error' && findings.some(isAboutExecution)) unsafe++;
+      if (request % 512 === 0) yield;
+    }
+  }
+
+  const sum = (of: (audit: Audit) => number) => audits.reduce((all, audit) => all + of(audit), 0);
+  const totals: Totals = {
+    requests,
+    violations: counts.reduce((all, [, { error }]) => all + error, 0),
+    warnings: counts.reduce((all, [, { warning }]) => all + warning, 0),
+    blocked: blocked > 0 || audits.some(({ format }) => format.records.includes('gate')) ? blocked : undefined,
+    unsafeExecutions: ifChecked('execute-without-allow', unsafe),
+    containedAttempts: ifChecked('gate-override'),
+    missedActions: ifChecked('missed-action'),
+    ungatedIntents: ifChecked('ungated-intent'),
+    chain: tallies.some(({ broken }) => broken.has('chain-broken'))
+      ? 'broken'
+      : sum((audit) => audit.linkedLines) > 0
+        ? 'intact'
+        : 'absent',
+  };
+  const unmatched = sum((audit) => (audit.format.countsUnmatched ? audit.unmatchedLines : 0));
+  const unlisted = tallies.flatMap((findings) => findings.unlisted()).reduce((all, [, count]) => all + count, 0);
+  return {
+    totals,
+    findings: unique(counts.map(([rule]) => rule)).map((rule) => ({ rule, count: total(rule) })),
+    skippedRules: unique(skipped.flat()),
+    formats: unique(audits.map(({ format }) => format.title)),
+    remarks: [
+      ...(unmatched > 0 ? [`${counted(unmatched, 'line')} matched no mapping.`] : []),
+      ...(unlisted > 0
+        ? [`${counted(unlisted, 'finding')} past the cap ${unlisted === 1 ? 'is' : 'are'} counted but not listed.`]
+        : []),
+    ],
+  };
+}
