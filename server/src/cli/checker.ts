@@ -1,0 +1,113 @@
+import { addTo, isString } from '../base/values';
+import { counted, listed } from '../base/words';
+import { reasonOf } from '../host/disk';
+import { checkLog } from '../host/log-file';
+import type { Finding } from '../model/finding';
+import { startOf } from '../workspace/findings';
+import { auditRecipe } from '../workspace/logs';
+import type { Workspace } from '../workspace/workspace';
+import type { CheckReport } from './reporters/report';
+import { Progress, shownPath } from './terminal';
+
+/** Checks files one by one, documents and logs alike, and gathers the report. */
+export class Checker {
+  /** Files that could not be read, which makes the command fail. */
+  readonly problems: string[] = [];
+  private readonly results = new Map<string, Finding[]>();
+  private readonly unrecognised: Finding[] = [];
+  private readonly withoutPolicy = new Map<string, string[]>();
+  private readonly logLines = new Map<string, string>();
+  private readonly progress = new Progress();
+
+  /** `bytesOf` gives a log that is not to be read from disk. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly bytesOf: (file: string) => Buffer | undefined = () => undefined,
+  ) {}
+
+  /** `named` files were asked for one by one, so one of no known format is worth a word. */
+  async check(files: readonly string[], named: ReadonlySet<string> = new Set()): Promise<void> {
+    for (const [index, file] of files.entries()) {
+      this.progress.show(() => `Checking ${index + 1} of ${counted(files.length, 'file')}`);
+      const recipe = auditRecipe(this.workspace.files, file);
+      if (recipe) await this.checkLog(file, recipe);
+      else this.checkDocument(file, named.has(file));
+    }
+    this.progress.clear();
+  }
+
+  private async checkLog(file: string, recipe: NonNullable<ReturnType<typeof auditRecipe>>): Promise<void> {
+    try {
+      const findings = await checkLog(this.workspace, file, recipe, this.bytesOf(file), {
+        onChunk: (share) => this.progress.show(() => `Checking ${shownPath(file)}: ${Math.floor(share * 100)}%`),
+        onLine: (line, text) => this.logLines.set(`${line} ${file}`, text),
+      });
+      this.results.set(file, findings);
+    } catch (error) {
+      this.problems.push(`${shownPath(file)}: ${reasonOf(error)}`);
+    }
+  }
+
+  private checkDocument(file: string, isNamed: boolean): void {
+    const { workspace } = this;
+    const findings = workspace.check(file);
+    if (findings) {
+      this.results.set(file, findings);
+      const why = workspace.source(file)?.reading.decisions && workspace.policyOf(file).why;
+      if (why) addTo(this.withoutPolicy, why, file);
+      return;
+    }
+    const problem = workspace.files.recognised(file);
+    if (isString(problem)) this.problems.push(`${shownPath(file)}: ${problem}`);
+    else if (isNamed) {
+      const content = workspace.files.content(file);
+      const hint =
+        !isString(content) && content.text.includes('\0')
+          ? ' It holds NUL bytes, as UTF-16 does: save it as UTF-8.'
+          : '';
+      const message = `This is no policy, catalog, decision, test or log that Gatelens knows, so nothing in it was checked.${hint}`;
+      this.unrecognised.push(
+        ...workspace.configure(file, [{ rule: 'unrecognized-file', severity: 'warning', ...startOf(file), message }]),
+      );
+    }
+  }
+
+  findingsOf(file: string): Finding[] | undefined {
+    return this.results.get(file);
+  }
+
+  report(keeps: (file: string) => boolean = () => true): CheckReport {
+    const files = [...this.results.keys()].filter(keeps);
+    const checked = new Set(files);
+    const findings = files
+      .flatMap((file) => this.results.get(file) ?? [])
+      .filter(({ restates }) => restates === undefined || !checked.has(restates));
+    const lacking = [...this.withoutPolicy]
+      .map(([why, all]) => [why, all.filter(keeps)] as const)
+      .filter(([, all]) => all.length > 0);
+    const count = lacking.reduce((sum, [, all]) => sum + all.length, 0);
+    return {
+      files,
+      findings: [...findings, ...this.unrecognised],
+      remarks:
+        count > 0
+          ? [
+              `Rules that need a policy were skipped for ${counted(count, 'decision file')}: ${listed(
+                lacking.map(([why]) => why),
+                'and',
+                2,
+              )}. Name one with --policy.`,
+            ]
+          : [],
+      lineOf: (file, line) => {
+        const document =
+          this.logLines.has(`${line} ${file}`) || auditRecipe(this.workspace.files, file)
+            ? undefined
+            : this.workspace.files.document(file);
+        return document === undefined || isString(document)
+          ? this.logLines.get(`${line} ${file}`)
+          : document.lines.line(line);
+      },
+    };
+  }
+}

@@ -1,0 +1,122 @@
+import { inFolder, nameOf } from '../../base/paths';
+import { unique } from '../../base/values';
+import { counted } from '../../base/words';
+import { CONFIGURATION_NAME } from '../../formats/native/configuration';
+import { contentOf } from '../../host/disk';
+import { GitHost } from '../../host/git';
+import { toCore } from '../../host/native-paths';
+import { syntaxOfName } from '../../syntax/syntaxes';
+import type { Host } from '../../workspace/host';
+import { Overlay } from '../../workspace/overlay';
+import { Workspace } from '../../workspace/workspace';
+import { Checker } from '../checker';
+import { fixFile } from '../fixer';
+import { diskFor, existingFile, namedPolicy, standardInput, type Target, targetOf } from '../inputs';
+import { githubReport } from '../reporters/github';
+import { jsonReport } from '../reporters/json';
+import { junitReport } from '../reporters/junit';
+import type { CheckReport } from '../reporters/report';
+import { sarifReport } from '../reporters/sarif';
+import { textReport } from '../reporters/text';
+import { notice, print, shownPath, UsageError } from '../terminal';
+
+export const REPORTERS = {
+  text: textReport,
+  json: jsonReport,
+  sarif: sarifReport,
+  github: githubReport,
+  junit: junitReport,
+};
+
+export interface CheckOptions {
+  format: keyof typeof REPORTERS;
+  fix?: boolean;
+  policy?: string;
+  maxWarnings?: number;
+  staged?: boolean;
+  stdinName: string;
+}
+
+interface Outcome {
+  report: CheckReport;
+  problems: string[];
+}
+
+function workspaceOn(host: Host, policy: string | undefined): Workspace {
+  const file = policy === undefined ? undefined : existingFile(policy);
+  const workspace = new Workspace(host, file);
+  if (file !== undefined) namedPolicy(workspace, file);
+  return workspace;
+}
+
+/** The files under some targets, and what could not be reached on the way. */
+export function filesUnder(workspace: Workspace, targets: readonly Target[]): { files: string[]; problems: string[] } {
+  const problems = targets.flatMap(({ problem }) => problem ?? []);
+  const files = targets.flatMap(({ file, isFolder, problem }) => {
+    if (problem ?? !isFolder) return (problem ?? workspace.files.configuration(file).excludes(file)) ? [] : [file];
+    const listing = workspace.files.discover(file);
+    for (const each of listing.problems)
+      (each.harmless ? notice : (text: string) => problems.push(text))(`${shownPath(each.file)}: ${each.problem}`);
+    return listing.files;
+  });
+  return { files: unique(files), problems };
+}
+
+async function checkPaths(paths: string[], options: CheckOptions): Promise<Outcome> {
+  const piped = paths.includes('-') ? { file: toCore(options.stdinName), bytes: await standardInput() } : undefined;
+  const targets = paths.map((path) =>
+    piped && path === '-' ? { written: path, file: piped.file, isFolder: false } : targetOf(path),
+  );
+  const disk = diskFor(targets);
+  const workspace = workspaceOn(
+    piped ? new Overlay(disk, new Map([[piped.file, contentOf(piped.bytes)]])) : disk,
+    options.policy,
+  );
+  const { files, problems } = filesUnder(workspace, targets);
+  const fixed = options.fix ? files.filter((file) => fixFile(workspace, file)) : [];
+  if (fixed.length > 0) notice(`Fixed ${counted(fixed.length, 'file')}.`);
+
+  const checker = new Checker(workspace, (file) => (file === piped?.file ? piped.bytes : undefined));
+  await checker.check(files, new Set(targets.filter(({ isFolder }) => !isFolder).map(({ file }) => file)));
+  const report = checker.report();
+  if (
+    report.files.length + report.findings.length + problems.length + checker.problems.length === 0 &&
+    targets.some(({ isFolder }) => isFolder)
+  ) {
+    throw new UsageError(`Nothing in ${paths.join(', ')} is a policy, catalog, decision, test or log.`);
+  }
+  return { report, problems: [...problems, ...checker.problems] };
+}
+
+/** The staged files and those that depend on them, all as the index holds them. */
+async function checkStaged(options: CheckOptions): Promise<Outcome> {
+  const index = new GitHost(toCore('.'), diskFor());
+  const workspace = workspaceOn(index, options.policy);
+  const staged = new Set(index.staged().filter((file) => syntaxOfName(file)));
+  const all = staged.size === 0 ? [] : workspace.files.discover(index.root, { ignored: true }).files;
+  const files = all.filter((file) => staged.has(file) || syntaxOfName(file) !== 'jsonl' || !/\.audit\./.test(file));
+  index.preload([...files, inFolder(index.root, '.gitignore')]);
+  const checker = new Checker(workspace, (file) => index.bytes(file));
+  await checker.check(files);
+  const affected = new Set(
+    [...staged].flatMap((file) => [file, ...workspace.changed(file, nameOf(file) === CONFIGURATION_NAME)]),
+  );
+  return { report: checker.report((file) => affected.has(file)), problems: checker.problems };
+}
+
+export async function check(paths: string[], options: CheckOptions): Promise<number> {
+  if (options.staged && paths.length > 0)
+    throw new UsageError('--staged takes its files from git, so it takes no paths.');
+  if (options.fix && (options.staged || paths.includes('-')))
+    throw new UsageError('--fix writes files on disk, so it goes with neither --staged nor standard input.');
+  const { report, problems } = await (options.staged
+    ? checkStaged(options)
+    : checkPaths(paths.length > 0 ? paths : ['.'], options));
+  problems.forEach(notice);
+  if (problems.length === 0 || report.files.length > 0) await print(REPORTERS[options.format](report));
+  if (options.format !== 'text') report.remarks.forEach(notice);
+  const warnings = report.findings.filter(({ severity }) => severity === 'warning').length;
+  const tooMany = warnings > (options.maxWarnings ?? Infinity);
+  if (tooMany) notice(`${counted(warnings, 'warning')}, and --max-warnings is ${options.maxWarnings ?? 0}.`);
+  return problems.length > 0 ? 2 : Number(tooMany || report.findings.some(({ severity }) => severity === 'error'));
+}

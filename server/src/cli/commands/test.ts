@@ -1,0 +1,65 @@
+import { coverageOf, runSuite } from '../../authoring/run-tests';
+import { maskText } from '../../base/secrets';
+import { unique } from '../../base/values';
+import { counted, printable } from '../../base/words';
+import { firstError } from '../../formats/defects';
+import { Workspace } from '../../workspace/workspace';
+import { diskFor, targetOf } from '../inputs';
+import { shownLocation } from '../reporters/text';
+import { colors, jsonLine, notice, print, shownPath, UsageError } from '../terminal';
+import { filesUnder } from './check';
+
+export async function test(
+  paths: string[],
+  { format, coverage }: { format: string; coverage?: boolean },
+): Promise<number> {
+  const targets = (paths.length > 0 ? paths : ['.']).map(targetOf);
+  const workspace = new Workspace(diskFor(targets));
+  const { files, problems } = filesUnder(workspace, targets);
+  problems.forEach(notice);
+  const sources = files
+    .filter((file) => !/\.(?:jsonl|ndjson)$/.test(file) && workspace.files.formatOf(file)?.kind === 'tests')
+    .flatMap((file) => workspace.source(file) ?? []);
+  if (sources.length === 0 && problems.length > 0) return 2;
+  if (sources.length === 0)
+    throw new UsageError(`There are no policy tests in ${targets.map(({ written }) => written).join(', ')}.`);
+
+  const results = sources.flatMap((source) => {
+    const { document, reading } = source;
+    const cases = reading.tests ? runSuite(reading.tests) : [];
+    // A broken file may have lost cases, and must not pass for having fewer.
+    const error = reading.tests?.unreadable.length ? undefined : firstError(source);
+    const at = document.place();
+    return error
+      ? [{ name: `${shownPath(document.file)} can be read`, at, failures: [{ at, message: error }] }, ...cases]
+      : cases;
+  });
+  const failed = results.filter(({ failures }) => failures.length > 0);
+  const uncovered = coverageOf(sources.flatMap(({ reading }) => reading.tests ?? [])).flatMap(({ rules }) =>
+    rules.filter(({ cases }) => cases === 0).map(({ rule }) => rule),
+  );
+  const passed = results.length - failed.length;
+
+  if (format === 'json') {
+    const cases = results.map(({ name, failures }) => ({ name: maskText(name), ok: failures.length === 0 }));
+    await print(jsonLine({ passed, failed: failed.length, cases, uncovered: unique(uncovered.map(({ id }) => id)) }));
+  } else {
+    const safe = (text: string) => printable(maskText(text));
+    const lines = results.flatMap(({ name, at, failures }, index) => [
+      ...(at.file === results[index - 1]?.at.file ? [] : [colors.bold(printable(shownPath(at.file)))]),
+      `  ${failures.length > 0 ? colors.red('✕') : colors.green('✓')} ${safe(name)}`,
+      ...failures.map(
+        (failure) => `      ${colors.dim(`${shownLocation(workspace.locate(failure.at))}:`)} ${safe(failure.message)}`,
+      ),
+    ]);
+    const gaps = uncovered.map(({ id, at }) => `  ${printable(id)} ${colors.dim(shownLocation(workspace.locate(at)))}`);
+    const covered =
+      gaps.length > 0
+        ? [`${counted(gaps.length, 'rule')} that no case exercises:`, ...gaps]
+        : ['Every rule is exercised.'];
+    await print(
+      `${[...lines, '', ...(coverage ? [...covered, ''] : []), `${counted(results.length, 'case')}: ${passed} passed, ${failed.length} failed.`].join('\n')}\n`,
+    );
+  }
+  return problems.length > 0 ? 2 : Number(failed.length > 0);
+}

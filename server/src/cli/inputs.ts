@@ -1,0 +1,59 @@
+import { statSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { folderOf, isInside } from '../base/paths';
+import { isString } from '../base/values';
+import { DiskHost, reasonOf, repositoryOf } from '../host/disk';
+import { toCore } from '../host/native-paths';
+import type { Policy } from '../model/policy';
+import { Workspace } from '../workspace/workspace';
+import { UsageError } from './terminal';
+
+export interface Target {
+  /** As the user wrote it. */
+  written: string;
+  file: string;
+  isFolder: boolean;
+  /** Why it cannot be used. */
+  problem?: string;
+}
+
+export function targetOf(written: string): Target {
+  const file = toCore(written);
+  try {
+    return { written, file, isFolder: statSync(written).isDirectory() };
+  } catch (error) {
+    return { written, file, isFolder: false, problem: `${written}: ${reasonOf(error)}` };
+  }
+}
+
+export function existingFile(written: string): string {
+  const { file, isFolder, problem } = targetOf(written);
+  if (problem ?? isFolder) throw new UsageError(problem ?? `${written}: it is a folder`);
+  return file;
+}
+
+/** The workspace is the git repository or the current folder; a folder named outside that is one of its own. */
+export function diskFor(targets: readonly Pick<Target, 'file' | 'isFolder'>[] = []): DiskHost {
+  const here = toCore('.');
+  const root = repositoryOf(here) ?? here;
+  const others = targets
+    .filter(({ file }) => !isInside(file, root))
+    .map(({ file, isFolder }) => (isFolder ? file : folderOf(file)));
+  return new DiskHost([root, ...others.map((folder) => repositoryOf(folder) ?? folder)]);
+}
+
+export const workspaceFor = (...files: string[]): Workspace =>
+  new Workspace(diskFor(files.map((file) => ({ file, isFolder: false }))));
+
+/** A policy that was named on the command line. It may be faulty, but it must be a policy. */
+export function namedPolicy(workspace: Workspace, file: string): Policy {
+  const policy = workspace.policy(file);
+  if (isString(workspace.files.recognised(file)) || workspace.files.formatOf(file)?.kind !== 'policy')
+    throw new UsageError(policy.unavailable);
+  return policy;
+}
+
+export function standardInput(): Promise<Buffer> {
+  if (process.stdin.isTTY) throw new UsageError('Nothing is piped to standard input.');
+  return buffer(process.stdin);
+}

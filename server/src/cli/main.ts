@@ -1,0 +1,142 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../package.json';
+import { messageOf } from '../base/values';
+import { reasonOf } from '../host/disk';
+import type { CheckOptions } from './commands/check';
+import type { ReplayOptions } from './commands/replay';
+import type { ServeOptions } from './commands/serve';
+import { notice } from './terminal';
+
+function wholeNumber(most: number) {
+  return (text: string): number => {
+    if (!/^\d+$/.test(text) || Number(text) > most)
+      throw new InvalidArgumentError(`It takes a whole number${most < Infinity ? ` up to ${most}` : ''}.`);
+    return Number(text);
+  };
+}
+
+const formats = (...others: string[]) =>
+  new Option('--format <format>', 'how to print the result').choices(['text', 'json', ...others]).default('text');
+
+/** A command's code is loaded only when it runs. */
+const run =
+  <Inputs extends unknown[]>(command: (...inputs: Inputs) => Promise<number>) =>
+  async (...inputs: Inputs) => {
+    process.exitCode = await command(...inputs);
+  };
+
+const program = new Command('gatelens')
+  .description('Check what AI agents may do, and replay what they did.')
+  .version(version)
+  .exitOverride()
+  .addHelpText(
+    'after',
+    '\nExit status: 0 nothing wrong, 1 an error-level finding or a failed expectation, 2 the command could not run.',
+  );
+
+program
+  .command('check')
+  .description('lint policies, catalogs, decisions, tests and logs')
+  .argument('[paths...]', 'files and folders, or - for standard input (default: this folder)')
+  .addOption(formats('sarif', 'github', 'junit'))
+  .option('--fix', 'apply the fixes that have one answer and cannot widen access')
+  .option('--policy <file>', 'the policy that decisions and logs belong to')
+  .option('--max-warnings <count>', 'fail on more warnings than this', wholeNumber(Infinity))
+  .option('--staged', 'check the staged files and those that depend on them, as git holds them')
+  .option('--stdin-name <file>', 'the file that standard input stands for', 'stdin')
+  .action(
+    run(async (paths: string[], options: CheckOptions) => (await import('./commands/check')).check(paths, options)),
+  );
+
+program
+  .command('eval')
+  .description('judge requests and show each check')
+  .argument('<policy>', 'a policy in any format')
+  .argument('[requests]', 'JSON or JSONL (default: standard input)')
+  .addOption(formats())
+  .action(
+    run(async (policy: string, requests: string | undefined, options: { format: string }) =>
+      (await import('./commands/eval')).evaluate(policy, requests, options),
+    ),
+  );
+
+program
+  .command('replay')
+  .description("tell each request's story, then the totals")
+  .argument('<logs...>', 'logs or folders of them, or - for standard input')
+  .addOption(formats())
+  .option('--policy <file>', 'judge every request again by this policy (what-if)')
+  .option('--request <id>', 'only this request, in full')
+  .option('--filter <query>', 'only requests that fit, such as "verdict:deny tool:export*"')
+  .option('--html <file>', 'write a self-contained report')
+  .action(
+    run(async (logs: string[], options: ReplayOptions) => (await import('./commands/replay')).replay(logs, options)),
+  );
+
+program
+  .command('test')
+  .description('run policy tests')
+  .argument('[paths...]', 'tests files and folders (default: this folder)')
+  .addOption(formats())
+  .option('--coverage', 'list the rules that no case exercises')
+  .action(
+    run(async (paths: string[], options: { format: string }) => (await import('./commands/test')).test(paths, options)),
+  );
+
+program
+  .command('diff')
+  .description('show what access changed; fails if any widened')
+  .argument('<old>', 'a policy, or COMMIT:PATH')
+  .argument('<new>', 'a policy, or COMMIT:PATH')
+  .addOption(formats())
+  .action(
+    run(async (before: string, after: string, options: { format: string }) =>
+      (await import('./commands/diff')).diff(before, after, options),
+    ),
+  );
+
+program
+  .command('serve')
+  .description('enforce a policy on 127.0.0.1, and write its audit log')
+  .argument('<policy>', "a Gatelens policy or HQ's agents.json")
+  .requiredOption('--log <file>', 'the audit log to write or continue')
+  .option('--port <port>', 'the port; 0 picks a free one', wholeNumber(65535), 3100)
+  .option('--principal <id>', 'who every session is')
+  .option('--role <role>', "that principal's role, where the policy does not list it")
+  .action(
+    run(async (policy: string, options: ServeOptions) => (await import('./commands/serve')).serve(policy, options)),
+  );
+
+program
+  .command('init')
+  .description('write a deny-by-default policy and its tests for a tool list')
+  .argument('[catalog]', 'an MCP, OpenAI or Anthropic tool list (default: the only one here)')
+  .action(run(async (catalog: string | undefined) => (await import('./commands/init')).init(catalog)));
+
+program
+  .command('explain')
+  .description("show a rule's page, or list the rules")
+  .argument('[rule]')
+  .action(run(async (rule: string | undefined) => (await import('./commands/explain')).explain(rule)));
+
+program
+  .command('lsp')
+  .description('run the language server on standard input and output')
+  .addOption(new Option('--stdio').hideHelp())
+  .addOption(new Option('--clientProcessId <id>').hideHelp())
+  .action(async () => (await import('../lsp/server')).listen(process.stdin, process.stdout));
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  notice(
+    error.code === 'EPIPE'
+      ? 'The output was closed before the end.'
+      : `The output cannot be written: ${reasonOf(error)}.`,
+  );
+  process.exit(2);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  // Commander has printed its own message.
+  if (!(error instanceof CommanderError)) notice(messageOf(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+});

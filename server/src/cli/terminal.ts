@@ -1,0 +1,57 @@
+import { relative } from 'node:path';
+import { createColors } from 'picocolors';
+import { printable } from '../base/words';
+import { toNative } from '../host/native-paths';
+import type { Severity } from '../model/finding';
+
+const { env } = process;
+
+export const colors = createColors(
+  env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : process.stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb',
+);
+
+export const SEVERITY_COLORS: Record<Severity, (text: string) => string> = {
+  error: colors.red,
+  warning: colors.yellow,
+  info: colors.blue,
+};
+
+export const verdictColor = (verdict: string): ((text: string) => string) =>
+  verdict === 'allow' ? colors.green : verdict === 'deny' || verdict === 'unavailable' ? colors.red : colors.yellow;
+
+/** The command could not run: exit status 2. */
+export class UsageError extends Error {}
+
+export const notice = (message: string): void => void process.stderr.write(`gatelens: ${printable(message)}\n`);
+
+/** Waits while a slow reader catches up, so that long output is not held in memory. */
+export async function print(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve));
+}
+
+/** JSON leaves some characters that steer a terminal as they are; written as escapes they mean the same. */
+export const jsonLine = (value: unknown): string => `${printable(JSON.stringify(value))}\n`;
+
+/** A file as the user would name it from here, with forward slashes. */
+export const shownPath = (file: string): string =>
+  relative(process.cwd(), toNative(file)).replaceAll('\\', process.platform === 'win32' ? '/' : '\\') || '.';
+
+const PROGRESS_AFTER_MILLISECONDS = 400;
+
+/** One line on standard error that is rewritten in place, on a terminal and once the work has proved long. */
+export class Progress {
+  private next = performance.now() + PROGRESS_AFTER_MILLISECONDS;
+  private shown = false;
+
+  show(text: () => string): void {
+    if (!process.stderr.isTTY || performance.now() < this.next) return;
+    this.next = performance.now() + 100;
+    this.shown = true;
+    process.stderr.write(`\r\x1b[K${printable(text()).slice(0, process.stderr.columns - 1)}`);
+  }
+
+  clear(): void {
+    if (this.shown) process.stderr.write('\r\x1b[K');
+    this.shown = false;
+  }
+}

@@ -1,0 +1,4 @@
+export function listen(a: unknown, b: unknown) {
+  void a;
+  void b;
+}
