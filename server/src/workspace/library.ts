@@ -172,6 +172,16 @@ export class Library implements Files {
     return this.configuration(file).settings;
   }
 
+  /** Whether any remembered answer rests on this file. */
+  wasAskedAbout(file: string): boolean {
+    return (this.cache.peek(`text ${file}`) ?? this.cache.peek(`exists ${file}`)) !== undefined;
+  }
+
+  /** Whether it was one of ours when it was last read. */
+  isRecognisedAlready(file: string): boolean {
+    return this.previous.has(file);
+  }
+
   /** Forgets what depended on a file, and gives the keys that were dropped. `moved` means created or deleted. */
   changed(file: string, moved: boolean): Set<string> {
     const dropped = new Set<string>();

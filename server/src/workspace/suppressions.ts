@@ -1,12 +1,10 @@
-import { folderOf, inFolder, isInside } from '../base/paths';
 import { member } from '../base/values';
 import { nearest, quote, suggestion } from '../base/words';
-import { CONFIGURATION_NAME } from '../formats/native/configuration';
 import type { ConfigurationFile } from '../generated/configuration';
 import type { Defect, Finding, Fix, Severity } from '../model/finding';
 import { RULES } from '../rules/registry';
 import type { Document } from '../syntax/document';
-import { Configuration } from './configuration';
+import type { Configuration } from './configuration';
 
 export type IgnoreEntry = NonNullable<ConfigurationFile['ignore']>[number];
 
@@ -72,21 +70,3 @@ export function applySettings(findings: Finding[], configuration: Configuration)
   });
 }
 
-/** Writes an `ignore` entry for this finding alone, into the configuration that applies or a new one at `root`. */
-export function acceptance(
-  finding: Pick<Finding, 'rule' | 'file' | 'matches'>,
-  reason: string,
-  configuration: Configuration,
-  root: string,
-): Fix {
-  const file =
-    configuration.source?.document.file ??
-    inFolder(isInside(finding.file, root) ? root : folderOf(finding.file), CONFIGURATION_NAME);
-  const value = {
-    rule: finding.rule,
-    files: Configuration.globFor(file, finding.file),
-    match: finding.matches?.[0],
-    reason,
-  };
-  return { title: 'Accept with a reason', edits: [{ op: 'append', at: { file, path: ['ignore'] }, value }] };
-}

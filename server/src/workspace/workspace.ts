@@ -1,8 +1,9 @@
-import { folderOf, nameOf } from '../base/paths';
+import { folderOf, inFolder, nameOf } from '../base/paths';
 import { isString } from '../base/values';
 import { counted } from '../base/words';
 import type { Source } from '../formats/format';
-import type { Defect, Edit, Finding, Fix } from '../model/finding';
+import { CONFIGURATION_NAME } from '../formats/native/configuration';
+import type { Defect, Edit, Finding } from '../model/finding';
 import type { Location, Place } from '../model/place';
 import type { Policy } from '../model/policy';
 import type { AuditOptions } from '../replay/audit';
@@ -10,12 +11,13 @@ import { runRules } from '../rules/run';
 import { Document } from '../syntax/document';
 import { applyEdits } from '../syntax/edit';
 import { syntaxOfName } from '../syntax/syntaxes';
+import { Configuration } from './configuration';
 import { idleEntries } from './configuration-check';
 import { byPosition, locate, startOf, toFinding } from './findings';
 import type { Host } from './host';
 import { Library } from './library';
 import { Overlay } from './overlay';
-import { acceptance, applyComments, applySettings, settledSeverity } from './suppressions';
+import { applyComments, applySettings, settledSeverity } from './suppressions';
 
 /** The policy that a decision or a log belongs to, or why it has none. */
 export type Association = { file: string; why?: undefined } | { file?: undefined; why: string };
@@ -140,8 +142,16 @@ export class Workspace {
     return new Workspace(new Overlay(this.files.host, texts)).policy(file);
   }
 
-  accept(finding: Pick<Finding, 'rule' | 'file' | 'matches'>, reason: string): Fix {
-    return acceptance(finding, reason, this.files.configuration(finding.file), this.files.host.rootOf(finding.file));
+  /** The configuration that applies to a file, or else where a new one belongs. */
+  configurationFile(file: string): string {
+    return this.files.configuration(file).source?.document.file ?? inFolder(this.files.host.rootOf(file), CONFIGURATION_NAME);
+  }
+
+  /** An `ignore` entry for this finding alone. */
+  accept({ rule, file, matches }: Pick<Finding, 'rule' | 'file' | 'matches'>, reason: string): Edit[] {
+    const configuration = this.configurationFile(file);
+    const value = { rule, files: Configuration.globFor(configuration, file), match: matches?.[0], reason };
+    return [{ op: 'append', at: { file: configuration, path: ['ignore'] }, value }];
   }
 
   /** Tells the workspace that a file changed, and gives the files whose findings may have changed with it. */

@@ -1,0 +1,46 @@
+import { DiskHost } from '../host/disk';
+import { stampOf } from '../host/stamps';
+import type { Content, Entry } from '../workspace/host';
+
+/** The disk, with a watch of its own on what the editor does not watch: files outside its folders, or all if it cannot. */
+export class PolledDisk extends DiskHost {
+  isWatchedByEditor: (path: string) => boolean = () => false;
+  private readonly stamps = new Map<string, string>();
+
+  private note(path: string): void {
+    if (!this.stamps.has(path) && !this.isWatchedByEditor(path)) this.stamps.set(path, stampOf(path).stamp);
+  }
+
+  get size(): number {
+    return this.stamps.size;
+  }
+
+  override read(file: string): Content | string {
+    this.note(file);
+    return super.read(file);
+  }
+
+  override head(file: string): string | undefined {
+    this.note(file);
+    return super.head(file);
+  }
+
+  override list(folder: string): readonly Entry[] | string {
+    this.note(folder);
+    return super.list(folder);
+  }
+
+  override exists(file: string): boolean {
+    this.note(file);
+    return super.exists(file);
+  }
+
+  /** The files and folders that have changed since they were last looked at. */
+  poll(): string[] {
+    return [...this.stamps].flatMap(([path, before]) => {
+      const { stamp } = stampOf(path);
+      this.stamps.set(path, stamp);
+      return stamp === before ? [] : [path];
+    });
+  }
+}

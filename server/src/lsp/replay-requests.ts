@@ -1,0 +1,41 @@
+import type { ReplayQueries } from '../replay/protocol';
+import { LiveReplay } from './live-replay';
+import type { Requests } from './protocol';
+import type { FileRequests } from './requests';
+import type { Session } from './session';
+
+const QUERIES: readonly (keyof ReplayQueries)[] = ['summary', 'page', 'timeline', 'story', 'positionOf', 'nextFinding'];
+
+/** The answers to the requests of replay panels, each of which has an id. */
+export function replayRequests(session: Session, replays: Map<number, LiveReplay>, notify: (id: number) => void): Omit<Requests, keyof FileRequests> {
+  function live(id: number): LiveReplay {
+    const found = replays.get(id);
+    if (!found) throw new Error('This replay is closed. Open it again.');
+    return found;
+  }
+  return {
+    openReplay({ id, uri }) {
+      replays.get(id)?.close();
+      replays.set(id, new LiveReplay(session, session.uris.fileOf(uri), () => notify(id)));
+    },
+    closeReplay({ id }) {
+      replays.get(id)?.close();
+      replays.delete(id);
+    },
+    queryReplay({ id, query: { name, inputs } }) {
+      if (!QUERIES.includes(name)) throw new Error('There is no such query.');
+      session.settle();
+      return (live(id).replay[name] as (...given: unknown[]) => unknown)(...inputs);
+    },
+    setWhatIf({ id, policy }) {
+      live(id).whatIf = policy === null ? undefined : session.uris.fileOf(policy);
+      live(id).rejudge();
+    },
+    replayRequest({ id, key }) {
+      const { replay, whatIf } = live(id);
+      const log = replay.storyOf(key)?.file;
+      const policy = whatIf ?? (log === undefined ? undefined : session.workspace.policyOf(log).file);
+      return { request: replay.requestOf(key), policy: policy && session.uris.uriOf(policy) };
+    },
+  };
+}
