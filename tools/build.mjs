@@ -1,19 +1,13 @@
-// Builds dist/: the command line, the gate library, the extension and its views.
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Builds dist/: the command line with the language server, the gate library, the extension and its views.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { generate } from './generate.mjs';
 import { lazyModules } from './lazy-modules.mjs';
+import { writeNotices } from './notices.mjs';
 
-const NODE = {
-  bundle: true,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  minify: !process.env.DEBUG,
-  mainFields: ['module', 'main'],
-  logLevel: 'warning',
-};
+const COMMON = { bundle: true, minify: !process.env.GATELENS_DEBUG, metafile: true, logLevel: 'warning' };
+const NODE = { ...COMMON, platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
 
 /** The files whose types make up the library's interface. */
 const PUBLIC_TYPES = ['gate/index', 'gate/api', 'model/request', 'model/place'];
@@ -29,32 +23,34 @@ async function writeTypes() {
   }
 }
 
+const metafiles = [];
+const bundle = async (options) => metafiles.push((await build(options)).metafile);
+
 rmSync('dist', { recursive: true, force: true });
 await generate();
-const plugins = [lazyModules(NODE)];
+const plugins = [lazyModules((options) => bundle({ ...NODE, ...options }))];
 await Promise.all([
-  build({
+  bundle({
     ...NODE,
     plugins,
     entryPoints: ['server/src/cli/main.ts'],
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
   }),
-  build({
+  bundle({
     ...NODE,
     plugins,
     entryPoints: { gate: 'server/src/gate/index.ts', 'scan-worker': 'server/src/host/scan-worker.ts' },
     outdir: 'dist',
   }),
-  existsSync('client/src/extension.ts') &&
-    build({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
-  existsSync('client/webview/main.tsx') &&
-    build({
-      bundle: true,
-      minify: true,
-      target: 'es2022',
-      entryPoints: { webview: 'client/webview/main.tsx' },
-      outdir: 'dist',
-    }),
+  bundle({ ...NODE, entryPoints: ['client/src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  bundle({
+    ...COMMON,
+    target: 'es2022',
+    entryPoints: ['client/webview/main.tsx', 'client/webview/styles/main.css'],
+    entryNames: 'webview',
+    outdir: 'dist',
+  }),
   writeTypes(),
 ]);
+writeNotices(metafiles, 'dist/NOTICES.txt');

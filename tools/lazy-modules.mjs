@@ -2,17 +2,16 @@
 // so the source keeps plain named imports and a command pays only for what it meets.
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
-import { build } from 'esbuild';
 
 const LAZY = /^(?:yaml|unbash|minimatch)$|\.validator\.cjs$|\/ajv-dialects$/;
 
-/** @param options what each separate bundle is built with */
-export function lazyModules(options) {
+/** @param bundle builds one separate bundle */
+export function lazyModules(bundle) {
   const bundles = new Map();
 
   async function bundleApart(source, name) {
     const outfile = resolve(`dist/lazy/${name}.js`);
-    await build({ ...options, entryPoints: [source], outfile });
+    await bundle({ entryPoints: [source], outfile });
     return Object.keys(createRequire(import.meta.url)(outfile));
   }
 

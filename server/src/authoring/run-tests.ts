@@ -90,9 +90,9 @@ export function runCase(testCase: TestCase): CaseResult {
   };
 }
 
-export const runSuite = ({ cases, unreadable }: TestSuite): CaseResult[] =>
+export const runSuite = ({ cases, unreadable }: TestSuite, listOnly = false): CaseResult[] =>
   [
-    ...cases.map(runCase),
+    ...cases.map(listOnly ? ({ name, at }) => ({ name, at, failures: [] }) : runCase),
     ...unreadable.map(({ name, at }) => ({
       name,
       at,

@@ -73,7 +73,13 @@ function methodOperations(tool: Tool, named: Phrase): Operation[] {
       labelled: named.labelled,
       method: { argument: parameter.name, value, object: own.object },
     };
-    const joined = { ...base, object: unique([...named.object, ...own.object]) };
+    const joined = {
+      ...base,
+      object: unique([
+        ...named.object.filter((noun, index) => index === 0 || !words.UMBRELLA_NOUNS.has(noun)),
+        ...own.object,
+      ]),
+    };
     if (own.object.length === 0) return [joined];
     if (own.verbs.length === 0)
       return [

@@ -10,7 +10,11 @@ import { startOf } from '../workspace/findings';
 import { auditRecipe } from '../workspace/logs';
 import type { Session } from './session';
 
-const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information };
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
 const SHOWN_BY_JSON_SUPPORT = new Set(['syntax-error', 'duplicate-key']);
 
 /** Larger logs are audited when they are opened, not because they lie in a folder. */
@@ -51,14 +55,25 @@ export class Diagnostics {
       source: 'gatelens',
       message: printable(message),
       tags: rule === 'shadowed-rule' || rule === 'unused-suppression' ? [DiagnosticTag.Unnecessary] : undefined,
-      relatedInformation: related?.map((each) => ({ location: this.session.toLocation(each), message: printable(each.message) })),
+      relatedInformation: related?.map((each) => ({
+        location: this.session.toLocation(each),
+        message: printable(each.message),
+      })),
     };
   }
 
   private auditOf(file: string, recipe: NonNullable<ReturnType<typeof auditRecipe>>): Promise<Finding[]> {
     const text = this.session.open.get(file)?.getText();
-    const isLarge = text === undefined && (statSync(toNative(file), { throwIfNoEntry: false })?.size ?? Infinity) > LARGEST_UNOPENED_LOG;
-    const audit = this.logs.get(file) ?? (isLarge ? Promise.resolve([]) : checkLog(this.session.workspace, file, recipe, text === undefined ? undefined : Buffer.from(text), { background: true }));
+    const isLarge =
+      text === undefined &&
+      (statSync(toNative(file), { throwIfNoEntry: false })?.size ?? Infinity) > LARGEST_UNOPENED_LOG;
+    const audit =
+      this.logs.get(file) ??
+      (isLarge
+        ? Promise.resolve([])
+        : checkLog(this.session.workspace, file, recipe, text === undefined ? undefined : Buffer.from(text), {
+            background: true,
+          }));
     this.logs.set(file, audit);
     return audit;
   }
@@ -70,14 +85,23 @@ export class Diagnostics {
       const recipe = auditRecipe(workspace.files, file);
       return recipe ? await this.auditOf(file, recipe) : (workspace.check(file) ?? []);
     } catch (error) {
-      return [{ rule: 'rule-failed', severity: 'error', ...startOf(file), message: `This file could not be checked: ${messageOf(error)}` }];
+      return [
+        {
+          rule: 'rule-failed',
+          severity: 'error',
+          ...startOf(file),
+          message: `This file could not be checked: ${messageOf(error)}`,
+        },
+      ];
     }
   }
 
   /** Checks a file, and gives the other files in which that check has or had findings. */
   private async update(file: string): Promise<string[]> {
     const findings = await this.check(file);
-    const others = new Set([...(this.results.get(file) ?? []), ...findings].map((finding) => finding.file).filter((each) => each !== file));
+    const others = new Set(
+      [...(this.results.get(file) ?? []), ...findings].map((finding) => finding.file).filter((each) => each !== file),
+    );
     for (const other of others) this.foreign.set(other, (this.foreign.get(other) ?? new Set<string>()).add(file));
     if (findings.length > 0) this.results.set(file, findings);
     else this.results.delete(file);
@@ -85,7 +109,9 @@ export class Diagnostics {
   }
 
   private known(file: string): Finding[] {
-    return [file, ...(this.foreign.get(file) ?? [])].flatMap((owner) => this.results.get(owner) ?? []).filter((finding) => finding.file === file);
+    return [file, ...(this.foreign.get(file) ?? [])]
+      .flatMap((owner) => this.results.get(owner) ?? [])
+      .filter((finding) => finding.file === file);
   }
 
   async findingsOf(file: string): Promise<Finding[]> {
@@ -95,8 +121,13 @@ export class Diagnostics {
 
   private shown(file: string, findings: Finding[]): Diagnostic[] {
     const { options, open, workspace } = this.session;
-    const isDoubled = options.jsonSupport && /^jsonc?$/.test(open.get(file)?.languageId ?? '') && open.get(file)?.languageId === workspace.source(file)?.document.syntax;
-    return findings.filter(({ rule }) => !isDoubled || !SHOWN_BY_JSON_SUPPORT.has(rule)).map((finding) => this.toDiagnostic(finding));
+    const isDoubled =
+      options.jsonSupport &&
+      /^jsonc?$/.test(open.get(file)?.languageId ?? '') &&
+      open.get(file)?.languageId === workspace.source(file)?.document.syntax;
+    return findings
+      .filter(({ rule }) => !isDoubled || !SHOWN_BY_JSON_SUPPORT.has(rule))
+      .map((finding) => this.toDiagnostic(finding));
   }
 
   async pull(file: string): Promise<Diagnostic[]> {
@@ -107,8 +138,12 @@ export class Diagnostics {
     const isOpen = this.session.open.has(file);
     const diagnostics = this.publisher.pulls && isOpen ? [] : this.shown(file, this.known(file));
     // A clean file of ours is told so, since a client may be waiting to hear.
-    const isAwaited = isOpen && !this.publisher.pulls && (this.logs.has(file) || this.session.workspace.files.isRecognisedAlready(file));
-    if (diagnostics.length > 0 || this.published.has(file) || isAwaited) this.publisher.publish(this.session.uris.uriOf(file), diagnostics);
+    const isAwaited =
+      isOpen &&
+      !this.publisher.pulls &&
+      (this.logs.has(file) || this.session.workspace.files.isRecognisedAlready(file));
+    if (diagnostics.length > 0 || this.published.has(file) || isAwaited)
+      this.publisher.publish(this.session.uris.uriOf(file), diagnostics);
     if (diagnostics.length > 0) this.published.add(file);
     else this.published.delete(file);
   }

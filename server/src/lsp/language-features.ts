@@ -1,11 +1,25 @@
-import { CodeActionKind, type Connection, LSPErrorCodes, ResponseError, type ServerCapabilities } from 'vscode-languageserver';
+import {
+  CodeActionKind,
+  type Connection,
+  LSPErrorCodes,
+  ResponseError,
+  type ServerCapabilities,
+} from 'vscode-languageserver';
 import { messageOf } from '../base/values';
 import type { Diagnostics } from './diagnostics';
 import { codeLenses, inlayHints } from './features/annotations';
 import { codeActions, FIX_ALL } from './features/code-actions';
 import { completion } from './features/completion';
 import { hover } from './features/hover';
-import { definition, documentLinks, documentSymbols, prepareRename, references, rename, workspaceSymbols } from './features/navigation';
+import {
+  definition,
+  documentLinks,
+  documentSymbols,
+  prepareRename,
+  references,
+  rename,
+  workspaceSymbols,
+} from './features/navigation';
 import type { Session } from './session';
 
 export const FEATURES: ServerCapabilities = {
@@ -33,7 +47,12 @@ export const refusing =
     }
   };
 
-export function serveFeatures(connection: Connection, session: Session, diagnostics: Diagnostics, takesSnippets: boolean): void {
+export function serveFeatures(
+  connection: Connection,
+  session: Session,
+  diagnostics: Diagnostics,
+  takesSnippets: boolean,
+): void {
   connection.onCodeAction((params) => codeActions(session, diagnostics, params));
   connection.onCompletion((params) => completion(session, params, takesSnippets));
   connection.onHover((params) => hover(session, params));

@@ -38,7 +38,12 @@ export class LiveReplay {
   private basisOf(files: string[]): unknown {
     const { files: library } = this.session.workspace;
     // Several logs are held in memory, so only their stamps show a change.
-    return files.map((file) => [file, replayRecipe(library, file), library.settings(file), files.length > 1 && stampOf(file).stamp]);
+    return files.map((file) => [
+      file,
+      replayRecipe(library, file),
+      library.settings(file),
+      files.length > 1 && stampOf(file).stamp,
+    ]);
   }
 
   /** Progress is told less often as the log grows, since each notice has the view count it all again. */
@@ -66,11 +71,22 @@ export class LiveReplay {
     const { signal } = this.stop;
     void Promise.resolve()
       .then(() => read({ background: true, signal, onChunk: this.progressed }))
-      .catch((error: unknown) => signal.aborted || this.replay.remarks.push((error as Error).cause ? messageOf(error) : `${nameOf(this.path)} cannot be read: ${reasonOf(error)}.`))
+      .catch(
+        (error: unknown) =>
+          signal.aborted ||
+          this.replay.remarks.push(
+            (error as Error).cause ? messageOf(error) : `${nameOf(this.path)} cannot be read: ${reasonOf(error)}.`,
+          ),
+      )
       .then(() => {
         if (signal.aborted) return;
         const { remarks } = this.replay;
-        remarks.splice(0, remarks.length, ...remarks.filter((remark) => remark !== UNFINISHED), ...(this.open.logs.some(({ heldBack }) => heldBack > 0) ? [UNFINISHED] : []));
+        remarks.splice(
+          0,
+          remarks.length,
+          ...remarks.filter((remark) => remark !== UNFINISHED),
+          ...(this.open.logs.some(({ heldBack }) => heldBack > 0) ? [UNFINISHED] : []),
+        );
         this.notify();
         this.rejudge(true);
         this.schedulePoll();
@@ -86,7 +102,10 @@ export class LiveReplay {
     if (isFolder(this.path)) this.session.workspace.changed(this.path, true);
     const [log, other] = this.open.logs;
     const state = log && !other ? log.poll() : 'same';
-    if (state === 'replaced' || !isDeepStrictEqual(this.basis, this.basisOf(logsAt(this.session.workspace, this.path)))) {
+    if (
+      state === 'replaced' ||
+      !isDeepStrictEqual(this.basis, this.basisOf(logsAt(this.session.workspace, this.path)))
+    ) {
       this.close();
       this.stop = new AbortController();
       this.open = this.load();

@@ -43,7 +43,11 @@ export interface AccessTable {
   actors: string[];
   total: number;
   unavailable?: string;
-  rows: { capability: string; tools: string[]; cells: { access: Access; leaks: string[]; rules: string[]; location?: Location }[] }[];
+  rows: {
+    capability: string;
+    tools: string[];
+    cells: { access: Access; leaks: string[]; rules: string[]; location?: Location }[];
+  }[];
 }
 
 export interface Judged extends Omit<Verdict, 'at'> {
@@ -51,14 +55,17 @@ export interface Judged extends Omit<Verdict, 'at'> {
   line?: string;
 }
 
-export type ReplayQuery = { [Name in keyof ReplayQueries]: { name: Name; inputs: Parameters<ReplayQueries[Name]> } }[keyof ReplayQueries];
+export type ReplayQuery = {
+  [Name in keyof ReplayQueries]: { name: Name; inputs: Parameters<ReplayQueries[Name]> };
+}[keyof ReplayQueries];
 
 export interface Requests {
   status(params: OfFile): FileStatus | null;
   policies(params: object): { uri: string; name: string; format: string }[];
   catalogs(params: object): string[];
   explain(params: { rule?: string }): string;
-  tests(params: { uris?: string[] }): TestsReport;
+  /** With `listOnly`, no case runs. */
+  tests(params: { uris?: string[]; listOnly?: boolean }): TestsReport;
   accept(params: OfFile & { rule: string; match?: string; reason: string }): WorkspaceEdit;
   /** Writes the files, and gives their URIs. */
   init(params: OfFile): string[];

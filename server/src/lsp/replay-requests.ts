@@ -7,7 +7,11 @@ import type { Session } from './session';
 const QUERIES: readonly (keyof ReplayQueries)[] = ['summary', 'page', 'timeline', 'story', 'positionOf', 'nextFinding'];
 
 /** The answers to the requests of replay panels, each of which has an id. */
-export function replayRequests(session: Session, replays: Map<number, LiveReplay>, notify: (id: number) => void): Omit<Requests, keyof FileRequests> {
+export function replayRequests(
+  session: Session,
+  replays: Map<number, LiveReplay>,
+  notify: (id: number) => void,
+): Omit<Requests, keyof FileRequests> {
   function live(id: number): LiveReplay {
     const found = replays.get(id);
     if (!found) throw new Error('This replay is closed. Open it again.');

@@ -19,7 +19,7 @@ import { draftMapping } from '../workspace/mapping-draft';
 import { policyAround } from '../workspace/names/family';
 import { saveAsTest } from '../workspace/saved-tests';
 import { Workspace } from '../workspace/workspace';
-import type { FileStatus, Requests, TestsReport } from './protocol';
+import type { FileStatus, Params, Requests, TestsReport } from './protocol';
 import type { Session } from './session';
 
 export type FileRequests = Omit<Requests, `${string}Replay` | 'setWhatIf' | 'replayRequest'>;
@@ -29,34 +29,48 @@ function statusOf(session: Session, uri: string): FileStatus | null {
   const recipe = source ? undefined : auditRecipe(workspace.files, file);
   if (!source && !recipe) return null;
   const association = !source || source.reading.decisions ? workspace.policyOf(file) : undefined;
-  const policy = association?.file === undefined ? source && !association ? policyAround(workspace, source, session.sources) : undefined : workspace.policy(association.file);
+  const policy =
+    association?.file === undefined
+      ? source && !association
+        ? policyAround(workspace, source, session.sources)
+        : undefined
+      : workspace.policy(association.file);
   return {
     format: source?.format.title ?? (recipe ? logFormatOf(recipe).title : ''),
     kind: source?.format.kind ?? 'log',
     policy: policy && { uri: session.uris.uriOf(policy.file), name: nameOf(policy.file) },
-    problem: association?.why ? `Rules that need a policy are skipped: ${association.why}.` : policy?.unavailable && `The policy allows nothing. ${policy.unavailable}`,
+    problem: association?.why
+      ? `Rules that need a policy are skipped: ${association.why}.`
+      : policy?.unavailable && `The policy allows nothing. ${policy.unavailable}`,
   };
 }
 
-function testsOf(session: Session, uris: string[] | undefined): TestsReport {
-  const sources = (uris ? uris.flatMap((uri) => session.source(uri) ?? []) : session.sources()).filter(({ format }) => format.kind === 'tests');
+function testsOf(session: Session, { uris, listOnly }: Params<'tests'>): TestsReport {
+  const sources = (uris ? uris.flatMap((uri) => session.source(uri) ?? []) : session.sources()).filter(
+    ({ format }) => format.kind === 'tests',
+  );
   return {
     suites: sources.map((source) => ({
       uri: session.uris.uriOf(source.document.file),
       problem: source.reading.tests?.unreadable.length ? undefined : firstError(source),
-      cases: (source.reading.tests ? runSuite(source.reading.tests) : []).map(({ name, at, failures }) => ({
+      cases: (source.reading.tests ? runSuite(source.reading.tests, listOnly) : []).map(({ name, at, failures }) => ({
         name: maskText(name),
         range: source.document.range(below(at, 'name')),
-        failures: failures.map((failure) => ({ message: maskText(failure.message), location: session.locate(failure.at) })),
+        failures: failures.map((failure) => ({
+          message: maskText(failure.message),
+          location: session.locate(failure.at),
+        })),
       })),
     })),
-    coverage: coverageOf(sources.flatMap(({ reading }) => reading.tests ?? [])).map(({ policy, rules }) => ({
-      uri: session.uris.uriOf(policy.file),
-      rules: rules.flatMap(({ rule: { id, at }, cases }) => {
-        const document = at.file === policy.file ? session.workspace.source(at.file)?.document : undefined;
-        return document ? [{ id, cases, range: document.lines.range(document.extent(at.path)) }] : [];
+    coverage: coverageOf(listOnly ? [] : sources.flatMap(({ reading }) => reading.tests ?? [])).map(
+      ({ policy, rules }) => ({
+        uri: session.uris.uriOf(policy.file),
+        rules: rules.flatMap(({ rule: { id, at }, cases }) => {
+          const document = at.file === policy.file ? session.workspace.source(at.file)?.document : undefined;
+          return document ? [{ id, cases, range: document.lines.range(document.extent(at.path)) }] : [];
+        }),
       }),
-    })),
+    ),
   };
 }
 
@@ -67,18 +81,38 @@ export function fileRequests(session: Session): FileRequests {
   const ofKind = (kind: string) => session.sources().filter(({ format }) => format.kind === kind);
   return {
     status: ({ uri }) => statusOf(session, uri),
-    policies: () => ofKind('policy').map(({ document: { file }, format }) => ({ uri: session.uris.uriOf(file), name: nameOf(file), format: format.title })),
+    policies: () =>
+      ofKind('policy').map(({ document: { file }, format }) => ({
+        uri: session.uris.uriOf(file),
+        name: nameOf(file),
+        format: format.title,
+      })),
     catalogs: () => ofKind('catalog').map(({ document }) => session.uris.uriOf(document.file)),
-    explain: ({ rule }) => [...RULES.values()].filter(({ id }) => rule === undefined || id === rule).map((each) => rulePage(each)).join('\n'),
-    tests: ({ uris }) => testsOf(session, uris),
+    explain: ({ rule }) =>
+      [...RULES.values()]
+        .filter(({ id }) => rule === undefined || id === rule)
+        .map((each) => rulePage(each))
+        .join('\n'),
+    tests: (params) => testsOf(session, params),
     uriOf: ({ file }) => session.uris.uriOf(file),
 
-    accept: ({ uri, rule, match, reason }) => session.toWorkspaceEdit(session.workspace.accept({ rule, file: fileOf(uri), matches: match === undefined ? undefined : [match] }, reason)),
-    saveTest: ({ uri, name, request, verdict }) => session.toWorkspaceEdit(saveAsTest(session.workspace, session.sources(), fileOf(uri), name, request, verdict)),
+    accept: ({ uri, rule, match, reason }) =>
+      session.toWorkspaceEdit(
+        session.workspace.accept(
+          { rule, file: fileOf(uri), matches: match === undefined ? undefined : [match] },
+          reason,
+        ),
+      ),
+    saveTest: ({ uri, name, request, verdict }) =>
+      session.toWorkspaceEdit(saveAsTest(session.workspace, session.sources(), fileOf(uri), name, request, verdict)),
     draftMapping: ({ uri }) => session.toWorkspaceEdit(draftMapping(session.workspace, fileOf(uri))),
-    init: ({ uri }) => [...writeStarter(session.workspace, fileOf(uri)).files.keys()].map((file) => session.uris.uriOf(file)),
+    init: ({ uri }) =>
+      [...writeStarter(session.workspace, fileOf(uri)).files.keys()].map((file) => session.uris.uriOf(file)),
 
-    choices: ({ uri }) => ({ actors: policyAt(uri).actors.map(({ label, principal }) => ({ label, principal })), tools: policyAt(uri).tools.map(({ name }) => name) }),
+    choices: ({ uri }) => ({
+      actors: policyAt(uri).actors.map(({ label, principal }) => ({ label, principal })),
+      tools: policyAt(uri).tools.map(({ name }) => name),
+    }),
     sample({ uri, action }) {
       const tool = policyAt(uri).tool(action);
       const [call] = tool ? callsOf(tool) : [];
@@ -100,7 +134,12 @@ export function fileRequests(session: Session): FileRequests {
         total,
         rows: rows.map((row) => ({
           ...row,
-          cells: row.cells.map(({ access, leaks, rules }) => ({ access, leaks, rules: rules.map(({ id }) => id), location: rules[0]?.at && session.locate(rules[0].at) })),
+          cells: row.cells.map(({ access, leaks, rules }) => ({
+            access,
+            leaks,
+            rules: rules.map(({ id }) => id),
+            location: rules[0]?.at && session.locate(rules[0].at),
+          })),
         })),
       };
     },
@@ -109,7 +148,8 @@ export function fileRequests(session: Session): FileRequests {
       const head = new GitHost(folderOf(file), session.disk, 'HEAD');
       const [before, after] = [new Workspace(head).policy(file), policyAt(uri)];
       // A policy that HEAD lacks allowed nothing, so all that it allows is new.
-      const problem = after.unavailable ?? (head.exists(file) && before.unavailable && `At HEAD: ${before.unavailable}`);
+      const problem =
+        after.unavailable ?? (head.exists(file) && before.unavailable && `At HEAD: ${before.unavailable}`);
       if (problem) throw new Error(problem);
       return diffPolicies(before, after);
     },

@@ -29,7 +29,10 @@ const WATCHERS = [
   { globPattern: '**', kind: WatchKind.Create | WatchKind.Delete },
 ];
 
-function start(connection: Connection, { capabilities, workspaceFolders, rootUri, initializationOptions }: InitializeParams): InitializeResult {
+function start(
+  connection: Connection,
+  { capabilities, workspaceFolders, rootUri, initializationOptions }: InitializeParams,
+): InitializeResult {
   const session = new Session();
   const replays = new Map<number, LiveReplay>();
   session.options = (initializationOptions ?? {}) as InitializationOptions;
@@ -41,7 +44,8 @@ function start(connection: Connection, { capabilities, workspaceFolders, rootUri
   const diagnostics = new Diagnostics(session, {
     pulls,
     publish: (uri, items) => send(connection.sendDiagnostics({ uri, diagnostics: items })),
-    refresh: () => pulls && can.diagnostics?.refreshSupport && send(connection.sendRequest('workspace/diagnostic/refresh')),
+    refresh: () =>
+      pulls && can.diagnostics?.refreshSupport && send(connection.sendRequest('workspace/diagnostic/refresh')),
   });
 
   let notice: NodeJS.Timeout | undefined;
@@ -80,26 +84,39 @@ function start(connection: Connection, { capabilities, workspaceFolders, rootUri
     if (changes.length > 0) diagnostics.schedule();
   }
   const poll = () => changedOnDisk(session.disk.poll().map((path) => [path, true]));
-  connection.onDidChangeWatchedFiles(({ changes }) => changedOnDisk(changes.map(({ uri, type }) => [session.uris.fileOf(uri), type !== FileChangeType.Changed])));
+  connection.onDidChangeWatchedFiles(({ changes }) =>
+    changedOnDisk(changes.map(({ uri, type }) => [session.uris.fileOf(uri), type !== FileChangeType.Changed])),
+  );
 
   connection.languages.diagnostics.on(async ({ textDocument: { uri } }) => {
     if (session.disk.size <= POLLED_ON_REQUEST) poll();
     return { kind: 'full', items: await diagnostics.pull(session.uris.fileOf(uri)) };
   });
   serveFeatures(connection, session, diagnostics, textDocument?.completion?.completionItem?.snippetSupport ?? false);
-  const requests = { ...fileRequests(session), ...replayRequests(session, replays, (id) => send(connection.sendNotification(REPLAY_CHANGED, { id }))) };
-  for (const [name, answer] of Object.entries(requests)) connection.onRequest(`gatelens/${name}`, refusing(answer as (params: unknown) => unknown));
+  const requests = {
+    ...fileRequests(session),
+    ...replayRequests(session, replays, (id) => send(connection.sendNotification(REPLAY_CHANGED, { id }))),
+  };
+  for (const [name, answer] of Object.entries(requests))
+    connection.onRequest(`gatelens/${name}`, refusing(answer as (params: unknown) => unknown));
 
   const canWatch = can.didChangeWatchedFiles?.dynamicRegistration ?? false;
   session.disk.isWatchedByEditor = (path) => canWatch && session.roots.some((root) => isInside(path, root));
-  session.setRoots((workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map((uri) => session.uris.fileOf(uri)));
+  session.setRoots(
+    (workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : [])).map((uri) => session.uris.fileOf(uri)),
+  );
   connection.onInitialized(() => {
     if (canWatch) send(connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: WATCHERS }));
-    connection.onNotification('workspace/didChangeWorkspaceFolders', ({ event }: { event: Record<'added' | 'removed', { uri: string }[]> }) => {
-      const [added = [], removed = []] = [event.added, event.removed].map((folders) => folders.map(({ uri }) => session.uris.fileOf(uri)));
-      session.setRoots([...session.roots.filter((root) => !removed.includes(root)), ...added]);
-      diagnostics.schedule(0);
-    });
+    connection.onNotification(
+      'workspace/didChangeWorkspaceFolders',
+      ({ event }: { event: Record<'added' | 'removed', { uri: string }[]> }) => {
+        const [added = [], removed = []] = [event.added, event.removed].map((folders) =>
+          folders.map(({ uri }) => session.uris.fileOf(uri)),
+        );
+        session.setRoots([...session.roots.filter((root) => !removed.includes(root)), ...added]);
+        diagnostics.schedule(0);
+      },
+    );
     setInterval(poll, POLL_MILLISECONDS).unref();
     diagnostics.schedule(0);
   });

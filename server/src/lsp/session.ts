@@ -16,7 +16,9 @@ import { PolledDisk } from './polled-disk';
 import type { InitializationOptions } from './protocol';
 import { Uris } from './uris';
 
-const SYNTAX_OF_LANGUAGE = new Map<string, Syntax>((['json', 'jsonc', 'json5', 'jsonl', 'yaml'] as const).map((syntax) => [syntax, syntax]));
+const SYNTAX_OF_LANGUAGE = new Map<string, Syntax>(
+  (['json', 'jsonc', 'json5', 'jsonl', 'yaml'] as const).map((syntax) => [syntax, syntax]),
+);
 
 /** What the editor has open and what its folders hold, as one workspace. */
 export class Session {
@@ -50,7 +52,13 @@ export class Session {
     const affected = new Set(changes.flatMap(([file, moved]) => [file, ...this.current.changed(file, moved)]));
     // Files that were only just found are read a slice at a time, not all here.
     const edited = changes.filter(([file]) => this.open.has(file));
-    this.onChange(affected, wasOurs || affected.size > changes.length || edited.length < changes.length || edited.some(([file]) => this.isDocument(file) && files.formatOf(file)));
+    this.onChange(
+      affected,
+      wasOurs ||
+        affected.size > changes.length ||
+        edited.length < changes.length ||
+        edited.some(([file]) => this.isDocument(file) && files.formatOf(file)),
+    );
   }
 
   private touch(file: string, moved: boolean): void {
@@ -62,7 +70,10 @@ export class Session {
     this.open.set(file, document);
     // The name decides, as it does on the command line, so that both report the same.
     const text = document.getText();
-    const content = text.length > LIMITS.fileBytes ? { text: text.slice(0, 1 << 18), cut: true } : { text: text.startsWith('\ufeff') ? ` ${text.slice(1)}` : text };
+    const content =
+      text.length > LIMITS.fileBytes
+        ? { text: text.slice(0, 1 << 18), cut: true }
+        : { text: text.startsWith('\ufeff') ? ` ${text.slice(1)}` : text };
     this.overlay.texts.set(file, { ...content, syntax: named ? undefined : language });
     this.touch(file, moved);
   }
@@ -107,7 +118,10 @@ export class Session {
     if (!this.listingIsStale) return;
     this.listingIsStale = false;
     const now = new Set(this.roots.flatMap((root) => files.discover(root).files));
-    const moved = [...[...now].filter((file) => !this.found.has(file)), ...[...this.found].filter((file) => !now.has(file))];
+    const moved = [
+      ...[...now].filter((file) => !this.found.has(file)),
+      ...[...this.found].filter((file) => !now.has(file)),
+    ];
     for (const file of moved) {
       if (!this.found.delete(file)) this.found.add(file);
       this.touch(file, files.wasAskedAbout(file));
@@ -128,7 +142,9 @@ export class Session {
     this.discover();
     const { workspace } = this;
     const files = [...new Set([...this.open.keys(), ...this.found])];
-    return files.flatMap((file) => ((syntaxOfName(file) !== 'jsonl' || this.isDocument(file)) && workspace.source(file)) || []);
+    return files.flatMap(
+      (file) => ((syntaxOfName(file) !== 'jsonl' || this.isDocument(file)) && workspace.source(file)) || [],
+    );
   };
 
   toLocation({ file, range }: Location): LspLocation {
@@ -142,11 +158,19 @@ export class Session {
   toWorkspaceEdit(edits: readonly Edit[]): WorkspaceEdit {
     const changes = this.workspace.apply(edits).map(({ file, before, after }) => {
       const { text: newText, ...span } = difference(before?.text ?? '', after.text);
-      return { uri: this.uris.uriOf(file), isNew: !before, edits: [{ range: (before?.lines ?? new Lines('')).range(span), newText }] };
+      return {
+        uri: this.uris.uriOf(file),
+        isNew: !before,
+        edits: [{ range: (before?.lines ?? new Lines('')).range(span), newText }],
+      };
     });
-    if (!changes.some(({ isNew }) => isNew)) return { changes: Object.fromEntries(changes.map(({ uri, edits: own }) => [uri, own])) };
+    if (!changes.some(({ isNew }) => isNew))
+      return { changes: Object.fromEntries(changes.map(({ uri, edits: own }) => [uri, own])) };
     return {
-      documentChanges: changes.flatMap(({ uri, isNew, edits: own }) => [...(isNew ? [{ kind: 'create' as const, uri }] : []), { textDocument: { uri, version: null }, edits: own }]),
+      documentChanges: changes.flatMap(({ uri, isNew, edits: own }) => [
+        ...(isNew ? [{ kind: 'create' as const, uri }] : []),
+        { textDocument: { uri, version: null }, edits: own },
+      ]),
     };
   }
 }

@@ -13,7 +13,9 @@ export class Uris {
   fileOf(uri: string): string {
     const { scheme, authority, path } = URI.parse(uri);
     if (scheme !== 'file') return `/${scheme}:/${authority}${path}`.replace(/\/+/g, '/');
-    return this.paths.toCore(authority ? `//${authority}${path}` : this.platform === 'win32' ? path.replace(/^\/(?=\w:)/, '') : path);
+    return this.paths.toCore(
+      authority ? `//${authority}${path}` : this.platform === 'win32' ? path.replace(/^\/(?=\w:)/, '') : path,
+    );
   }
 
   remember(uri: string): string {
@@ -23,6 +25,9 @@ export class Uris {
   }
 
   uriOf(file: string): string {
-    return this.spellings.get(file) ?? URI.file(this.platform === 'win32' ? this.paths.toNative(file).replaceAll('\\', '/') : file).toString();
+    return (
+      this.spellings.get(file) ??
+      URI.file(this.platform === 'win32' ? this.paths.toNative(file).replaceAll('\\', '/') : file).toString()
+    );
   }
 }

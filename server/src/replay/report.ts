@@ -65,7 +65,7 @@ export function reportHtml(
 <title>${escapeHtml(data.summary.title)} · Gatelens</title>
 <style>${style}</style>
 </head>
-<body class="report" data-view="report">
+<body class="report">
 <script type="application/json" id="report">${json}</script>
 <script>${script}</script>
 </body>

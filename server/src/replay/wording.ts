@@ -11,8 +11,12 @@ export const VERDICT_MARKS: Record<string, string> = {
   unknown: '…',
 };
 
+/** To the second, in UTC. */
+export const dateOf = (time: number): string =>
+  Math.abs(time) > 8e15 ? '' : new Date(time).toISOString().slice(0, -5).replace('T', ' ');
+
 export const clockOf = (time: number | undefined): string =>
-  time === undefined || Math.abs(time) > 8e15 ? '--:--:--' : new Date(time).toISOString().slice(-13, -5);
+  (time !== undefined && dateOf(time).slice(-8)) || '--:--:--';
 
 const joined = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(' ');
 

@@ -7,7 +7,8 @@ import { inputTooLarge } from './any-file/input-too-large';
 import { RULES } from './registry';
 import type { Reporter, Rule, Subject } from './rule';
 
-const rulesWith = (hook: keyof Rule) => once(() => [...RULES.values()].filter((rule) => rule[hook]));
+const rulesWith = (hook: 'file' | 'decision' | 'policy' | 'tool' | 'tests') =>
+  once(() => [...RULES.values()].filter((rule) => rule[hook]));
 export const decisionRules = rulesWith('decision');
 const [fileRules, policyRules, toolRules, testsRules] = [
   rulesWith('file'),

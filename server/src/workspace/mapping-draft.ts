@@ -21,8 +21,15 @@ const VERDICTS: [word: RegExp, verdict: string][] = [
 ];
 
 function leavesOf(value: JsonObject, pointer = ''): [pointer: string, key: string, value: unknown][] {
-  const own = Object.entries(value).map(([key, item]): [string, string, unknown] => [`${pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`, key, item]);
-  return [...own, ...(pointer === '' ? own.flatMap(([path, , item]) => (isObject(item) ? leavesOf(item, path) : [])) : [])];
+  const own = Object.entries(value).map(([key, item]): [string, string, unknown] => [
+    `${pointer}/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`,
+    key,
+    item,
+  ]);
+  return [
+    ...own,
+    ...(pointer === '' ? own.flatMap(([path, , item]) => (isObject(item) ? leavesOf(item, path) : [])) : []),
+  ];
 }
 
 /** A first `logs` entry for a JSONL of no known format, guessed from the keys of its first lines. */
@@ -30,12 +37,20 @@ export function draftMapping(workspace: Workspace, file: string): Edit[] {
   const leaves = linesOf(workspace.files.host.head(file) ?? '').flatMap((line) => leavesOf(line));
   const fields: Record<string, string> = {};
   for (const [field, pattern] of GUESSES) {
-    const [pointer] = leaves.find(([, key, value]) => pattern.test(key) && (field === 'arguments' || !isObject(value))) ?? [];
+    const [pointer] =
+      leaves.find(([, key, value]) => pattern.test(key) && (field === 'arguments' || !isObject(value))) ?? [];
     if (pointer ?? field === 'action') fields[field] = pointer ?? '/tool';
   }
   const seen = leaves.filter(([pointer]) => pointer === fields.verdict).map(([, , value]) => String(value));
-  const verdict = Object.fromEntries(seen.flatMap((word) => VERDICTS.filter(([pattern]) => pattern.test(word)).map(([, meant]) => [word, meant])));
+  const verdict = Object.fromEntries(
+    seen.flatMap((word) => VERDICTS.filter(([pattern]) => pattern.test(word)).map(([, meant]) => [word, meant])),
+  );
   const configuration = workspace.configurationFile(file);
-  const value = { files: Configuration.globFor(configuration, file), type: fields.verdict ? 'gate' : 'execute', fields, values: fields.verdict && { verdict } };
+  const value = {
+    files: Configuration.globFor(configuration, file),
+    type: fields.verdict ? 'gate' : 'execute',
+    fields,
+    values: fields.verdict && { verdict },
+  };
   return [{ op: 'append', at: { file: configuration, path: ['logs'] }, value }];
 }

@@ -69,4 +69,3 @@ export function applySettings(findings: Finding[], configuration: Configuration)
     return severity ? [{ ...finding, severity }] : [];
   });
 }
-

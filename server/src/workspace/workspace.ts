@@ -144,7 +144,9 @@ export class Workspace {
 
   /** The configuration that applies to a file, or else where a new one belongs. */
   configurationFile(file: string): string {
-    return this.files.configuration(file).source?.document.file ?? inFolder(this.files.host.rootOf(file), CONFIGURATION_NAME);
+    return (
+      this.files.configuration(file).source?.document.file ?? inFolder(this.files.host.rootOf(file), CONFIGURATION_NAME)
+    );
   }
 
   /** An `ignore` entry for this finding alone. */

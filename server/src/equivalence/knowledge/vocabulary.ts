@@ -81,6 +81,10 @@ export const LINKING_WORDS = wordSet('to from in into on for of at');
 export const QUALIFYING_WORDS = wordSet('with by via using as');
 /** Nouns that add nothing to the one before. */
 export const EMPTY_NOUNS = wordSet('detail content data info information');
+/** What a tool with methods is called after its object: `ticket_admin`. */
+export const UMBRELLA_NOUNS = wordSet(
+  'admin manager management action operation op control crud service handler command',
+);
 /** Words that pick some of what a list returns. */
 export const SELECTORS = wordSet('latest current recent last first next my own active open');
 

@@ -12,22 +12,40 @@ import type { Session } from '../session';
 
 export function codeLenses(session: Session, uri: string): CodeLens[] {
   const file = session.uris.fileOf(uri);
-  const lens = (title: string, command: string, range: Range = startOf(file).range, ...more: unknown[]): CodeLens => ({ range, command: { title, command, arguments: [uri, ...more] } });
+  const lens = (title: string, command: string, range: Range = startOf(file).range, ...more: unknown[]): CodeLens => ({
+    range,
+    command: { title, command, arguments: [uri, ...more] },
+  });
   const source = session.source(uri);
   if (!session.options.commands) return [];
   if (!source) return session.isDocument(file) ? [] : [lens('Replay', 'gatelens.replay')];
   const { policy, catalog, decisions } = source.reading;
-  if (policy) return [lens('Try a request', 'gatelens.tryRequest'), lens('Show access', 'gatelens.showAccess'), lens('Compare with HEAD', 'gatelens.diff')];
+  if (policy)
+    return [
+      lens('Try a request', 'gatelens.tryRequest'),
+      lens('Show access', 'gatelens.showAccess'),
+      lens('Compare with HEAD', 'gatelens.diff'),
+    ];
   if (decisions && source.document.syntax === 'jsonl') return [lens('Replay', 'gatelens.replay')];
-  const contracts = (catalog?.tools ?? []).flatMap(({ contract, source: at, name }) => (contract && at ? [lens('Show gates', 'gatelens.showGates', source.document.range(at.name), name)] : []));
-  return catalog && !policyAround(session.workspace, source, session.sources) ? [lens('Create a policy', 'gatelens.init'), ...contracts] : contracts;
+  const contracts = (catalog?.tools ?? []).flatMap(({ contract, source: at, name }) =>
+    contract && at ? [lens('Show gates', 'gatelens.showGates', source.document.range(at.name), name)] : [],
+  );
+  return catalog && !policyAround(session.workspace, source, session.sources)
+    ? [lens('Create a policy', 'gatelens.init'), ...contracts]
+    : contracts;
 }
 
 const coverageOfSuites = byIdentity((...suites: TestSuite[]) => coverageOf(suites)[0]?.rules ?? []);
 
 /** How many cases exercise each rule, once a policy has any tests. */
-function coverageHints(session: Session, { reading: { policy }, document }: Source): NonNullable<Source['reading']['hints']> {
-  const suites = policy && !policy.unavailable ? session.sources().flatMap(({ reading: { tests } }) => (tests?.policy === policy ? [tests] : [])) : [];
+function coverageHints(
+  session: Session,
+  { reading: { policy }, document }: Source,
+): NonNullable<Source['reading']['hints']> {
+  const suites =
+    policy && !policy.unavailable
+      ? session.sources().flatMap(({ reading: { tests } }) => (tests?.policy === policy ? [tests] : []))
+      : [];
   return (suites.length > 0 ? coverageOfSuites(...suites) : []).map(({ rule: { at }, cases }) => ({
     at: member(valueAt(document.value, at.path), 'id') === undefined ? at : below(at, 'id'),
     label: cases > 0 ? counted(cases, 'case') : 'untested',
@@ -40,6 +58,11 @@ export function inlayHints(session: Session, { textDocument, range }: InlayHintP
   if (!source) return [];
   return [...(source.reading.hints ?? []), ...coverageHints(session, source)]
     .filter(({ at }) => at.file === source.document.file)
-    .map(({ at, label, tooltip }) => ({ position: source.document.range(at).end, label: printable(label), tooltip: printable(tooltip), paddingLeft: true }))
+    .map(({ at, label, tooltip }) => ({
+      position: source.document.range(at).end,
+      label: printable(label),
+      tooltip: printable(tooltip),
+      paddingLeft: true,
+    }))
     .filter(({ position }) => position.line >= range.start.line && position.line <= range.end.line);
 }

@@ -1,4 +1,10 @@
-import { type CompletionItem, CompletionItemKind, type CompletionList, InsertTextFormat, type TextDocumentPositionParams } from 'vscode-languageserver';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  type CompletionList,
+  InsertTextFormat,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver';
 import { folderOf, relativeTo } from '../../base/paths';
 import { asList, asObject, asString, asStrings, isString, valueAt } from '../../base/values';
 import { folded } from '../../base/words';
@@ -31,10 +37,16 @@ function fitsLoosely(typed: string, name: string): boolean {
 }
 
 function snippets({ schema }: Described, style: Style, inBlock: boolean): Offer[] {
-  return asList(schema.defaultSnippets).map(asObject).map(({ label, body }) => {
-    const text = inBlock ? printDocument(asObject(body), 'yaml').trimEnd().replace(/"(\$\{\d:[^"]*\})"/g, '$1') : printBracketed(body, { ...style, lineEnd: '\n', indentStep: '\t' }, '');
-    return { label: String(label), kind: CompletionItemKind.Snippet, text, isSnippet: true };
-  });
+  return asList(schema.defaultSnippets)
+    .map(asObject)
+    .map(({ label, body }) => {
+      const text = inBlock
+        ? printDocument(asObject(body), 'yaml')
+            .trimEnd()
+            .replace(/"(\$\{\d:[^"]*\})"/g, '$1')
+        : printBracketed(body, { ...style, lineEnd: '\n', indentStep: '\t' }, '');
+      return { label: String(label), kind: CompletionItemKind.Snippet, text, isSnippet: true };
+    });
 }
 
 class Completer {
@@ -51,7 +63,14 @@ class Completer {
 
   private print(value: unknown, isKey = false): string {
     const { quote, hasColon } = this.cursor;
-    const text = quote && isString(value) ? (quote === "'" ? `'${value}'` : JSON.stringify(value)) : isKey ? printKey(String(value), this.style) : printScalar(value, this.style);
+    const text =
+      quote && isString(value)
+        ? quote === "'"
+          ? `'${value}'`
+          : JSON.stringify(value)
+        : isKey
+          ? printKey(String(value), this.style)
+          : printScalar(value, this.style);
     return isKey && !hasColon ? `${text}: ` : text;
   }
 
@@ -61,51 +80,104 @@ class Completer {
     const slot = slotAt(source.format, path, isKey);
     // A name that is being defined is new, unless a runtime has a list of them.
     if (!slot || (slot.defines && slot.kind !== 'capability' && !source.reading.vocabulary?.[slot.kind])) return [];
-    const files = () => session.sources().filter((other) => other !== source && other.format.kind === (source.format.kind === 'policy' ? 'catalog' : 'policy'));
-    const all = slot.kind === 'file' ? files().map(({ document }) => relativeTo(folderOf(source.document.file), document.file)) : namesFor(session.workspace, source, slot.kind, session.sources);
+    const files = () =>
+      session
+        .sources()
+        .filter(
+          (other) => other !== source && other.format.kind === (source.format.kind === 'policy' ? 'catalog' : 'policy'),
+        );
+    const all =
+      slot.kind === 'file'
+        ? files().map(({ document }) => relativeTo(folderOf(source.document.file), document.file))
+        : namesFor(session.workspace, source, slot.kind, session.sources);
     const wanted = folded(typed);
-    const fitting = all.length > MOST_NAMES ? [...all.filter((name) => name.startsWith(typed)), ...all.filter((name) => !name.startsWith(typed) && fitsLoosely(wanted, name))] : all;
+    const fitting =
+      all.length > MOST_NAMES
+        ? [
+            ...all.filter((name) => name.startsWith(typed)),
+            ...all.filter((name) => !name.startsWith(typed) && fitsLoosely(wanted, name)),
+          ]
+        : all;
     this.isIncomplete = all.length > MOST_NAMES;
-    return fitting.slice(0, MOST_NAMES).map((name) => ({ label: name, kind: slot.kind === 'file' ? CompletionItemKind.File : CompletionItemKind.Reference, text: this.print(name, isKey), about: slot.kind }));
+    return fitting
+      .slice(0, MOST_NAMES)
+      .map((name) => ({
+        label: name,
+        kind: slot.kind === 'file' ? CompletionItemKind.File : CompletionItemKind.Reference,
+        text: this.print(name, isKey),
+        about: slot.kind,
+      }));
   }
 
   private values({ schema, root }: Described, isKey = false): Offer[] {
     const descriptions = asStrings(schema.enumDescriptions);
-    const listed = enumOf(schema, root) ?? (branches(schema, root).some(({ type }) => type === 'boolean') ? [true, false] : asList(schema.examples));
-    return listed.map((value, index) => ({ label: String(value), kind: CompletionItemKind.EnumMember, text: this.print(value, isKey), about: descriptions[index] }));
+    const listed =
+      enumOf(schema, root) ??
+      (branches(schema, root).some(({ type }) => type === 'boolean') ? [true, false] : asList(schema.examples));
+    return listed.map((value, index) => ({
+      label: String(value),
+      kind: CompletionItemKind.EnumMember,
+      text: this.print(value, isKey),
+      about: descriptions[index],
+    }));
   }
 
   private keys(holder: Described): Offer[] {
     const { path, value, span } = this.cursor;
     const present = asObject(valueAt(value, path.slice(0, -1)));
-    const keys = Object.entries(propertiesOf(holder.schema, holder.root)).filter(([key]) => key !== '$schema' && (!(key in present) || key === path.at(-1)));
+    const keys = Object.entries(propertiesOf(holder.schema, holder.root)).filter(
+      ([key]) => key !== '$schema' && (!(key in present) || key === path.at(-1)),
+    );
     // A YAML item that holds nothing else yet can become a whole snippet.
-    const isBareItem = this.style.syntax === 'yaml' && Object.keys(present).length === 1 && !/[{,]\s*$/.test(this.source.document.text.slice(Math.max(span.start - 80, 0), span.start));
+    const isBareItem =
+      this.style.syntax === 'yaml' &&
+      Object.keys(present).length === 1 &&
+      !/[{,]\s*$/.test(this.source.document.text.slice(Math.max(span.start - 80, 0), span.start));
     const indent = typeof path.at(-2) === 'number' ? '  ' : '';
     return [
-      ...keys.map(([key, schema]): Offer => ({ label: key, kind: CompletionItemKind.Property, text: this.print(key, true), about: asString(resolved(schema, holder.root).description) })),
+      ...keys.map(([key, schema]): Offer => ({
+        label: key,
+        kind: CompletionItemKind.Property,
+        text: this.print(key, true),
+        about: asString(resolved(schema, holder.root).description),
+      })),
       ...this.values({ ...holder, schema: resolved(holder.schema.propertyNames, holder.root) }, true),
-      ...(isBareItem ? snippets(holder, this.style, true).map((offer) => ({ ...offer, text: offer.text.replaceAll('\n', `\n${indent}`) })) : []),
+      ...(isBareItem
+        ? snippets(holder, this.style, true).map((offer) => ({
+            ...offer,
+            text: offer.text.replaceAll('\n', `\n${indent}`),
+          }))
+        : []),
     ];
   }
 
   offers(): Offer[] {
     const { path, isKey, value, quote } = this.cursor;
     const described = describe(this.session, this.source, value, isKey ? path.slice(0, -1) : path);
-    const fromSchema = !described ? [] : isKey ? this.keys(described) : [...this.values(described), ...(quote ? [] : snippets(described, this.style, false))];
+    const fromSchema = !described
+      ? []
+      : isKey
+        ? this.keys(described)
+        : [...this.values(described), ...(quote ? [] : snippets(described, this.style, false))];
     return [...fromSchema, ...this.names()];
   }
 }
 
-export function completion(session: Session, { textDocument, position }: TextDocumentPositionParams, takesSnippets: boolean): CompletionList | null {
+export function completion(
+  session: Session,
+  { textDocument, position }: TextDocumentPositionParams,
+  takesSnippets: boolean,
+): CompletionList | null {
   const source = session.source(textDocument.uri);
   if (!source || source.document.tooLarge) return null;
   const { lines } = source.document;
   for (const cursor of cursorsAt(source.document, lines.offset(position))) {
     const completer = new Completer(session, source, cursor);
     const range = lines.range(cursor.span);
-    const items = completer.offers().filter(({ isSnippet }) => takesSnippets || !isSnippet).map(
-      ({ label, kind, text, about, isSnippet }, index): CompletionItem => ({
+    const items = completer
+      .offers()
+      .filter(({ isSnippet }) => takesSnippets || !isSnippet)
+      .map(({ label, kind, text, about, isSnippet }, index): CompletionItem => ({
         label,
         kind,
         documentation: about,
@@ -113,8 +185,7 @@ export function completion(session: Session, { textDocument, position }: TextDoc
         sortText: String(index).padStart(4, '0'),
         textEdit: { range, newText: text },
         insertTextFormat: isSnippet ? InsertTextFormat.Snippet : undefined,
-      }),
-    );
+      }));
     if (items.length > 0) return { isIncomplete: completer.isIncomplete, items };
   }
   return null;

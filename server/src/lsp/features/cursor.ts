@@ -19,7 +19,10 @@ const STAND_IN = 'zzCursor';
 
 function tokenAt({ text, syntax, lines }: Document, offset: number): Pick<Cursor, 'span' | 'quote'> | undefined {
   const line = lines.span(lines.position(offset).line);
-  const tokens = syntax === 'yaml' ? /(?<![^\s[{,])(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|#.*)|(?:[^\s[\]{},:]|:(?=[^\s[\]{},]))+/g : /"(?:[^"\\]|\\.)*"?|'[^']*'?|\/\/.*|[\w$.*-]+/g;
+  const tokens =
+    syntax === 'yaml'
+      ? /(?<![^\s[{,])(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|#.*)|(?:[^\s[\]{},:]|:(?=[^\s[\]{},]))+/g
+      : /"(?:[^"\\]|\\.)*"?|'[^']*'?|\/\/.*|[\w$.*-]+/g;
   for (const { 0: token, index } of text.slice(line.start, line.end).matchAll(tokens)) {
     const [start, end] = [line.start + index, line.start + index + token.length];
     if (offset < start || offset > end || (token === '-' && syntax === 'yaml')) continue;
@@ -37,15 +40,25 @@ export function* cursorsAt(document: Document, offset: number): Generator<Cursor
   if (!token) return;
   const { text, syntax, file } = document;
   const { span, quote } = token;
-  const common = { span, quote, typed: text.slice(span.start + quote.length, offset), hasColon: /^[ \t]*:/.test(text.slice(span.end, span.end + 40)) };
+  const common = {
+    span,
+    quote,
+    typed: text.slice(span.start + quote.length, offset),
+    hasColon: /^[ \t]*:/.test(text.slice(span.end, span.end + 40)),
+  };
   const hit = document.errors.length === 0 && (quote || syntax !== 'yaml') ? document.hit(offset) : undefined;
-  if (hit && hit.on !== 'container' && hit.span.start === span.start) return yield { ...common, path: hit.path, isKey: hit.on === 'key', value: document.value };
+  if (hit && hit.on !== 'container' && hit.span.start === span.start)
+    return yield { ...common, path: hit.path, isKey: hit.on === 'key', value: document.value };
 
-  const startsLine = /^[\s-]*$/.test(text.slice(document.lines.span(document.lines.position(span.start).line).start, span.start));
-  const standIns = syntax !== 'yaml' ? [`"${STAND_IN}"`] : startsLine && !common.hasColon ? [`${STAND_IN}: x`, STAND_IN] : [STAND_IN];
+  const startsLine = /^[\s-]*$/.test(
+    text.slice(document.lines.span(document.lines.position(span.start).line).start, span.start),
+  );
+  const standIns =
+    syntax !== 'yaml' ? [`"${STAND_IN}"`] : startsLine && !common.hasColon ? [`${STAND_IN}: x`, STAND_IN] : [STAND_IN];
   for (const standIn of standIns) {
     const trial = new Document(file, text.slice(0, span.start) + standIn + text.slice(span.end), syntax, document);
     const found = trial.hit(span.start + 2);
-    if (found && found.on !== 'container') yield { ...common, path: found.path, isKey: found.on === 'key', value: trial.value };
+    if (found && found.on !== 'container')
+      yield { ...common, path: found.path, isKey: found.on === 'key', value: trial.value };
   }
 }

@@ -23,23 +23,58 @@ const plain = (text: string) => printable(text).replace(/[!-/:-@[-`{-~]/g, '\\$&
 const accessTable = byIdentity((policy: Policy, tool: Tool): string => {
   const rows = policy.actors.slice(0, MOST_ACTORS).map((actor) => {
     const { access, rules } = accessTo(policy, tool, actor);
-    return `| ${plain(actor.label)} | ${access} | ${rules.slice(0, 3).map(({ id }) => plain(id)).join(', ') || 'no rule'} |`;
+    return `| ${plain(actor.label)} | ${access} | ${
+      rules
+        .slice(0, 3)
+        .map(({ id }) => plain(id))
+        .join(', ') || 'no rule'
+    } |`;
   });
   const more = policy.actors.length - MOST_ACTORS;
-  return ['| Who | May | By |', '|---|---|---|', ...rows, ...(more > 0 ? [`\nand ${counted(more, 'other')}`] : [])].join('\n');
+  return [
+    '| Who | May | By |',
+    '|---|---|---|',
+    ...rows,
+    ...(more > 0 ? [`\nand ${counted(more, 'other')}`] : []),
+  ].join('\n');
 });
 
 function aboutName(session: Session, source: Source, { kind, name }: Mention): string | undefined {
   if (kind !== 'tool' && kind !== 'capability') return undefined;
   const policy = policyAround(session.workspace, source, session.sources);
   const matches = isGlob(name) ? nameGlob(name) : (other: string) => other === name;
-  const found = (policy?.tools ?? source.reading.catalog?.tools ?? []).filter((tool) => matches(kind === 'tool' ? tool.name : tool.capability));
+  const found = (policy?.tools ?? source.reading.catalog?.tools ?? []).filter((tool) =>
+    matches(kind === 'tool' ? tool.name : tool.capability),
+  );
   const [tool] = found;
   if (!tool) return undefined;
-  if (isGlob(name)) return `Matches ${counted(found.length, 'tool')}: ${plain(listed(found.map((each) => each.name), 'and', 20))}`;
-  const others = found.length > 1 ? `Also the capability of ${plain(listed(found.slice(1).map((each) => each.name), 'and', 8))}` : '';
+  if (isGlob(name))
+    return `Matches ${counted(found.length, 'tool')}: ${plain(
+      listed(
+        found.map((each) => each.name),
+        'and',
+        20,
+      ),
+    )}`;
+  const others =
+    found.length > 1
+      ? `Also the capability of ${plain(
+          listed(
+            found.slice(1).map((each) => each.name),
+            'and',
+            8,
+          ),
+        )}`
+      : '';
   const capability = tool.capability === tool.name ? '' : `, with the capability ${plain(tool.capability)}`;
-  return [`**${plain(tool.name)}**${capability}`, plain(firstSentence(tool)), others, policy ? accessTable(policy, tool) : ''].filter(Boolean).join('\n\n');
+  return [
+    `**${plain(tool.name)}**${capability}`,
+    plain(firstSentence(tool)),
+    others,
+    policy ? accessTable(policy, tool) : '',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function aboutValue(session: Session, source: Source, { path, on }: Hit): string | undefined {
@@ -48,9 +83,16 @@ function aboutValue(session: Session, source: Source, { path, on }: Hit): string
   const rule = source.format.kind === 'configuration' ? RULES.get(String(written)) : undefined;
   if (rule) return `**${rule.id}**: ${rule.summary}\n\n${rule.explanation}`;
   const { schema } = describe(session, source, value, path) ?? {};
-  const meaning = on === 'scalar' ? asStrings(schema?.enumDescriptions)[asList(schema?.enum ?? schema?.examples).indexOf(written)] : undefined;
+  const meaning =
+    on === 'scalar'
+      ? asStrings(schema?.enumDescriptions)[asList(schema?.enum ?? schema?.examples).indexOf(written)]
+      : undefined;
   const description = asString(schema?.description);
-  return [meaning && `**${plain(String(written))}**: ${plain(meaning)}`, description && plain(description)].filter(Boolean).join('\n\n') || undefined;
+  return (
+    [meaning && `**${plain(String(written))}**: ${plain(meaning)}`, description && plain(description)]
+      .filter(Boolean)
+      .join('\n\n') || undefined
+  );
 }
 
 export function hover(session: Session, { textDocument, position }: TextDocumentPositionParams): Hover | null {
@@ -60,5 +102,7 @@ export function hover(session: Session, { textDocument, position }: TextDocument
   if (!source || !hit || hit.on === 'container') return null;
   const mention = mentionAt(source, offset);
   const value = (mention && aboutName(session, source, mention)) ?? aboutValue(session, source, hit);
-  return value === undefined ? null : { contents: { kind: MarkupKind.Markdown, value }, range: source.document.lines.range(hit.span) };
+  return value === undefined
+    ? null
+    : { contents: { kind: MarkupKind.Markdown, value }, range: source.document.lines.range(hit.span) };
 }

@@ -1,4 +1,13 @@
-import { type DocumentLink, type DocumentSymbol, type Location, type Range, SymbolKind, type SymbolInformation, type TextDocumentPositionParams, type WorkspaceEdit } from 'vscode-languageserver';
+import {
+  type DocumentLink,
+  type DocumentSymbol,
+  type Location,
+  type Range,
+  SymbolKind,
+  type SymbolInformation,
+  type TextDocumentPositionParams,
+  type WorkspaceEdit,
+} from 'vscode-languageserver';
 import { isGlob, nameGlob } from '../../base/glob';
 import { folderOf, resolveFrom } from '../../base/paths';
 import { printable } from '../../base/words';
@@ -32,7 +41,9 @@ function locationOf(session: Session, mention: Mention): Location[] {
 function nameAt(session: Session, { textDocument, position }: TextDocumentPositionParams) {
   const source = session.source(textDocument.uri);
   const mention = source && mentionAt(source, source.document.lines.offset(position));
-  return source && mention && mention.kind !== 'file' ? { source, mention, name: resolveName(session.workspace, source, mention, session.sources) } : undefined;
+  return source && mention && mention.kind !== 'file'
+    ? { source, mention, name: resolveName(session.workspace, source, mention, session.sources) }
+    : undefined;
 }
 
 export function definition(session: Session, params: TextDocumentPositionParams): Location[] {
@@ -40,9 +51,13 @@ export function definition(session: Session, params: TextDocumentPositionParams)
   if (!source || !mention || !name) return [];
   if (name.definitions.length > 0) return name.definitions.flatMap((each) => locationOf(session, each));
   const policy = policyAround(session.workspace, source, session.sources);
-  const tools = isGlob(mention.name) ? policy?.tools.filter((tool) => nameGlob(mention.name)(mention.kind === 'tool' ? tool.name : tool.capability)) : [];
+  const tools = isGlob(mention.name)
+    ? policy?.tools.filter((tool) => nameGlob(mention.name)(mention.kind === 'tool' ? tool.name : tool.capability))
+    : [];
   const rules = mention.kind === 'rule' ? policy?.rules.filter(({ id }) => id === mention.name) : [];
-  return [...(tools ?? []).flatMap((tool) => tool.source?.name ?? []), ...(rules ?? []).map(({ at }) => at)].slice(0, MOST_SYMBOLS).map((at) => session.locate(at));
+  return [...(tools ?? []).flatMap((tool) => tool.source?.name ?? []), ...(rules ?? []).map(({ at }) => at)]
+    .slice(0, MOST_SYMBOLS)
+    .map((at) => session.locate(at));
 }
 
 /** A pattern that matches a name refers to it too. */
@@ -50,18 +65,28 @@ export function references(session: Session, params: TextDocumentPositionParams,
   const { mention, name } = nameAt(session, params) ?? {};
   return (name?.scope() ?? [])
     .flatMap((source) => mentionsIn(source, ({ kind }) => name?.kinds.includes(kind) ?? false))
-    .filter((each) => (each.name === mention?.name || (isGlob(each.name) && nameGlob(each.name)(mention?.name ?? ''))) && (withDefinitions || !each.defines))
+    .filter(
+      (each) =>
+        (each.name === mention?.name || (isGlob(each.name) && nameGlob(each.name)(mention?.name ?? ''))) &&
+        (withDefinitions || !each.defines),
+    )
     .flatMap((each) => locationOf(session, each));
 }
 
 function renameable(session: Session, params: TextDocumentPositionParams) {
   const found = nameAt(session, params);
-  const isBuiltIn = found?.source.reading.vocabulary?.[found.mention.kind]?.includes(found.mention.name) && found.mention.kind === 'tool';
-  if (found && (isBuiltIn || isGlob(found.mention.name))) throw new Error(isBuiltIn ? 'The runtime gives this tool its name.' : 'A pattern cannot be renamed.');
+  const isBuiltIn =
+    found?.source.reading.vocabulary?.[found.mention.kind]?.includes(found.mention.name) &&
+    found.mention.kind === 'tool';
+  if (found && (isBuiltIn || isGlob(found.mention.name)))
+    throw new Error(isBuiltIn ? 'The runtime gives this tool its name.' : 'A pattern cannot be renamed.');
   return found;
 }
 
-export function prepareRename(session: Session, params: TextDocumentPositionParams): { range: Range; placeholder: string } | null {
+export function prepareRename(
+  session: Session,
+  params: TextDocumentPositionParams,
+): { range: Range; placeholder: string } | null {
   const found = renameable(session, params);
   return found ? { range: rangeOf(found.source, found.mention), placeholder: found.mention.name } : null;
 }
@@ -74,20 +99,43 @@ export function rename(session: Session, params: TextDocumentPositionParams, new
 /** Where a format names nothing of its own, its rules are its outline. */
 function outlineOf(source: Source): Pick<Mention, 'kind' | 'name' | 'at'>[] {
   const defined = mentionsIn(source, ({ defines }) => defines === true);
-  const rules = defined.some(({ kind }) => kind === 'rule' || kind === 'tool') ? [] : (source.reading.policy?.rules ?? []);
-  const decisions = (source.reading.decisions ?? []).flatMap(({ decision: { decision_id: name }, at }) => (name ? [{ kind: 'case' as const, name, at: below(at, 'decision_id') }] : []));
-  return [...defined, ...rules.filter(({ at }) => at.file === source.document.file).map(({ id, at }) => ({ kind: 'rule' as const, name: id, at })), ...decisions].filter(({ name }) => name.trim() !== '');
+  const rules = defined.some(({ kind }) => kind === 'rule' || kind === 'tool')
+    ? []
+    : (source.reading.policy?.rules ?? []);
+  const decisions = (source.reading.decisions ?? []).flatMap(({ decision: { decision_id: name }, at }) =>
+    name ? [{ kind: 'case' as const, name, at: below(at, 'decision_id') }] : [],
+  );
+  return [
+    ...defined,
+    ...rules
+      .filter(({ at }) => at.file === source.document.file)
+      .map(({ id, at }) => ({ kind: 'rule' as const, name: id, at })),
+    ...decisions,
+  ].filter(({ name }) => name.trim() !== '');
 }
 
 export function documentSymbols(session: Session, uri: string): DocumentSymbol[] | null {
   const source = session.source(uri);
-  if (!source || (session.options.jsonSupport && /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? ''))) return null;
+  if (
+    !source ||
+    (session.options.jsonSupport && /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? ''))
+  )
+    return null;
   const { document } = source;
   return outlineOf(source).map(({ kind, name, at }) => {
     const selection = document.span(at);
     const extent = document.extent(at.key || typeof at.path.at(-1) === 'number' ? at.path : at.path.slice(0, -1));
-    const range = document.lines.range({ start: Math.min(extent.start, selection.start), end: Math.max(extent.end, selection.end) });
-    return { name: printable(name), detail: kind, kind: SYMBOL_KINDS[kind], range, selectionRange: document.lines.range(selection) };
+    const range = document.lines.range({
+      start: Math.min(extent.start, selection.start),
+      end: Math.max(extent.end, selection.end),
+    });
+    return {
+      name: printable(name),
+      detail: kind,
+      kind: SYMBOL_KINDS[kind],
+      range,
+      selectionRange: document.lines.range(selection),
+    };
   });
 }
 
@@ -97,12 +145,24 @@ export function workspaceSymbols(session: Session, query: string): SymbolInforma
     .flatMap(outlineOf)
     .filter(({ name }) => name.toLowerCase().includes(query.toLowerCase()))
     .slice(0, MOST_SYMBOLS)
-    .map(({ kind, name, at }) => ({ name: printable(name), kind: SYMBOL_KINDS[kind], containerName: kind, location: session.locate(at) }));
+    .map(({ kind, name, at }) => ({
+      name: printable(name),
+      kind: SYMBOL_KINDS[kind],
+      containerName: kind,
+      location: session.locate(at),
+    }));
 }
 
 export function documentLinks(session: Session, uri: string): DocumentLink[] {
   const source = session.source(uri);
   return (source ? mentionsIn(source, ({ kind }) => kind === 'file') : []).flatMap((mention) =>
-    source ? [{ range: rangeOf(source, mention), target: session.uris.uriOf(resolveFrom(folderOf(mention.at.file), mention.name)) }] : [],
+    source
+      ? [
+          {
+            range: rangeOf(source, mention),
+            target: session.uris.uriOf(resolveFrom(folderOf(mention.at.file), mention.name)),
+          },
+        ]
+      : [],
   );
 }

@@ -16,9 +16,15 @@ export function describe(session: Session, source: Source, value: unknown, path:
   const { format } = source;
   const start = path.indexOf('arguments');
   const action = start < 0 ? undefined : asString(asObject(valueAt(value, path.slice(0, start))).action);
-  const input = action === undefined ? undefined : policyAround(session.workspace, source, session.sources)?.tool(action)?.inputSchema;
+  const input =
+    action === undefined
+      ? undefined
+      : policyAround(session.workspace, source, session.sources)?.tool(action)?.inputSchema;
   // VS Code describes a JSON file that names its own schema.
-  const isDescribedAlready = session.options.jsonSupport && asString(asObject(value).$schema)?.endsWith('.json') && /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? '');
+  const isDescribedAlready =
+    session.options.jsonSupport &&
+    asString(asObject(value).$schema)?.endsWith('.json') &&
+    /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? '');
   const root = input ?? (isDescribedAlready ? undefined : format.schema?.json);
   const schema = root && schemaAt(root, input ? path.slice(start + 1) : (format.schemaPath?.(value, path) ?? path));
   return root && schema && { schema, root };

@@ -7,28 +7,39 @@ import { type Mention, mentionsIn } from './mentions';
 
 // Which files share their names: a policy, its catalogs, and the tests and decisions that are held against it.
 
-const namedFiles = (source: Source) => mentionsIn(source, ({ kind }) => kind === 'file').map(({ name }) => resolveFrom(folderOf(source.document.file), name));
+const namedFiles = (source: Source) =>
+  mentionsIn(source, ({ kind }) => kind === 'file').map(({ name }) =>
+    resolveFrom(folderOf(source.document.file), name),
+  );
 
 /** The files from which one takes its names, nearest first. */
 export function parentsOf(workspace: Workspace, source: Source): Source[] {
   const { document, reading, format } = source;
   const beside = format.kind === 'part' ? workspace.files.nearestOfKind(document.file, 'policy') : [];
-  const files = reading.decisions ? [workspace.policyOf(document.file).file ?? []].flat() : format.kind === 'configuration' ? [] : [...namedFiles(source), ...beside];
+  const files = reading.decisions
+    ? [workspace.policyOf(document.file).file ?? []].flat()
+    : format.kind === 'configuration'
+      ? []
+      : [...namedFiles(source), ...beside];
   return unique(files).flatMap((file) => (file === document.file ? [] : (workspace.source(file) ?? [])));
 }
 
-const lineageOf = (workspace: Workspace, source: Source) => unique([source, ...parentsOf(workspace, source).flatMap((parent) => [parent, ...parentsOf(workspace, parent)])]);
+const lineageOf = (workspace: Workspace, source: Source) =>
+  unique([source, ...parentsOf(workspace, source).flatMap((parent) => [parent, ...parentsOf(workspace, parent)])]);
 
 /** The policy that a file is, belongs to or serves. `others` are the workspace's files, among which a catalog's policy is sought. */
 export function policyAround(workspace: Workspace, source: Source, others: () => Source[]): Policy | undefined {
-  if (source.format.kind !== 'catalog') return lineageOf(workspace, source).find(({ reading }) => reading.policy)?.reading.policy;
+  if (source.format.kind !== 'catalog')
+    return lineageOf(workspace, source).find(({ reading }) => reading.policy)?.reading.policy;
   return others().find((other) => other.reading.policy && parentsOf(workspace, other).includes(source))?.reading.policy;
 }
 
 /** A tool that is bound to no other capability is one too, and the two are renamed together. */
 function kindsOf({ kind, name }: Mention, policy: Policy | undefined, lineage: Source[]): NameKind[] {
   if (kind !== 'tool' && kind !== 'capability') return [kind];
-  const tool = policy?.tool(name) ?? lineage.flatMap(({ reading }) => reading.catalog?.tools ?? []).find((each) => each.name === name);
+  const tool =
+    policy?.tool(name) ??
+    lineage.flatMap(({ reading }) => reading.catalog?.tools ?? []).find((each) => each.name === name);
   return tool?.capability === name ? ['tool', 'capability'] : [kind];
 }
 
@@ -42,20 +53,41 @@ export interface Name {
 export function resolveName(workspace: Workspace, source: Source, mention: Mention, all: () => Source[]): Name {
   const lineage = lineageOf(workspace, source);
   const kinds = kindsOf(mention, policyAround(workspace, source, all), lineage);
-  const definitions = lineage.flatMap((each) => mentionsIn(each, (slot) => slot.defines === true && kinds.includes(slot.kind))).filter(({ name }) => name === mention.name);
-  const homes = definitions.length > 0 ? lineage.filter(({ document }) => definitions.some(({ at }) => at.file === document.file)) : lineage.filter(({ reading }) => reading.policy).slice(0, 1);
-  const scope = () => unique([source, ...homes, ...all().filter((other) => lineageOf(workspace, other).some((each) => homes.includes(each)))]);
+  const definitions = lineage
+    .flatMap((each) => mentionsIn(each, (slot) => slot.defines === true && kinds.includes(slot.kind)))
+    .filter(({ name }) => name === mention.name);
+  const homes =
+    definitions.length > 0
+      ? lineage.filter(({ document }) => definitions.some(({ at }) => at.file === document.file))
+      : lineage.filter(({ reading }) => reading.policy).slice(0, 1);
+  const scope = () =>
+    unique([
+      source,
+      ...homes,
+      ...all().filter((other) => lineageOf(workspace, other).some((each) => homes.includes(each))),
+    ]);
   return { definitions, kinds, scope };
 }
 
 /** The names that may stand in a slot of a file. */
 export function namesFor(workspace: Workspace, source: Source, kind: NameKind, all: () => Source[]): string[] {
-  const policy = kind === 'tool' || kind === 'capability' || kind === 'rule' ? policyAround(workspace, source, all) : undefined;
+  const policy =
+    kind === 'tool' || kind === 'capability' || kind === 'rule' ? policyAround(workspace, source, all) : undefined;
   const lineage = lineageOf(workspace, source);
   const tools = policy?.tools ?? source.reading.catalog?.tools ?? [];
   const known = lineage.flatMap(({ reading }) => reading.vocabulary?.[kind] ?? []);
   if (kind === 'tool') return unique([...tools.map(({ name }) => name), ...known]);
-  if (kind === 'capability') return unique([...tools.map(({ capability }) => capability), ...tools.flatMap(({ implies }) => implies), ...(policy?.links ?? []).map(({ capability }) => capability)]);
+  if (kind === 'capability')
+    return unique([
+      ...tools.map(({ capability }) => capability),
+      ...tools.flatMap(({ implies }) => implies),
+      ...(policy?.links ?? []).map(({ capability }) => capability),
+    ]);
   if (kind === 'rule') return policy?.rules.map(({ id }) => id) ?? [];
-  return unique([...lineage.flatMap((each) => mentionsIn(each, (slot) => slot.defines === true && slot.kind === kind)).map(({ name }) => name), ...known]);
+  return unique([
+    ...lineage
+      .flatMap((each) => mentionsIn(each, (slot) => slot.defines === true && slot.kind === kind))
+      .map(({ name }) => name),
+    ...known,
+  ]);
 }

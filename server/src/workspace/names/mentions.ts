@@ -18,12 +18,19 @@ export interface Mention {
 const stepsOf = byIdentity((slot: Slot) => slot.path.split('/'));
 
 export function slotAt({ slots = [] }: Format, path: Path, isKey: boolean): Slot | undefined {
-  return slots.find((slot) => Boolean(slot.key) === isKey && stepsOf(slot).length === path.length && stepsOf(slot).every((step, index) => starPattern(step)(String(path[index]))));
+  return slots.find(
+    (slot) =>
+      Boolean(slot.key) === isKey &&
+      stepsOf(slot).length === path.length &&
+      stepsOf(slot).every((step, index) => starPattern(step)(String(path[index]))),
+  );
 }
 
 function mentionOf(slot: Slot, file: string, path: Path, text: unknown): Mention | undefined {
   const name = isString(text) ? (slot.pattern?.exec(text)?.[0] ?? text) : '';
-  return name === '' || !isString(text) ? undefined : { kind: slot.kind, name, text, defines: slot.defines ?? false, at: { file, path, key: slot.key } };
+  return name === '' || !isString(text)
+    ? undefined
+    : { kind: slot.kind, name, text, defines: slot.defines ?? false, at: { file, path, key: slot.key } };
 }
 
 const mentionsInSlot = byIdentity((document: Document, slot: Slot): Mention[] => {
@@ -35,7 +42,13 @@ const mentionsInSlot = byIdentity((document: Document, slot: Slot): Mention[] =>
       const mention = mentionOf(slot, document.file, path, slot.key ? path.at(-1) : value);
       if (mention) found.push(mention);
     } else if (typeof value === 'object' && value !== null) {
-      const keys = Array.isArray(value) ? (step === '*' ? [...value.keys()] : []) : step.includes('*') ? Object.keys(value).filter(starPattern(step)) : [step];
+      const keys = Array.isArray(value)
+        ? step === '*'
+          ? [...value.keys()]
+          : []
+        : step.includes('*')
+          ? Object.keys(value).filter(starPattern(step))
+          : [step];
       for (const key of keys) if (member(value, key) !== undefined) visit(member(value, key), [...path, key]);
     }
   }
@@ -49,7 +62,11 @@ export const mentionsIn = ({ document, format }: Source, wanted: (slot: Slot) =>
 export function mentionAt({ document, format }: Source, offset: number): Mention | undefined {
   const hit = document.hit(offset);
   const slot = hit && hit.on !== 'container' ? slotAt(format, hit.path, hit.on === 'key') : undefined;
-  return hit && slot && mentionOf(slot, document.file, hit.path, slot.key ? hit.path.at(-1) : hit.path.reduce(member, document.value));
+  return (
+    hit &&
+    slot &&
+    mentionOf(slot, document.file, hit.path, slot.key ? hit.path.at(-1) : hit.path.reduce(member, document.value))
+  );
 }
 
 /** The name's own characters, without quotes. */

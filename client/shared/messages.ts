@@ -1,0 +1,34 @@
+// The messages between a view and the extension, a tagged union for each direction.
+import type { Location } from 'vscode-languageserver';
+import type { Params, ReplayQuery } from '../../server/src/lsp/protocol';
+import type { Request, VerdictName } from '../../server/src/model/request';
+
+/** Which view to show, and what it starts with. */
+export type ViewSetup =
+  | { view: 'replay'; uri: string }
+  | { view: 'access' | 'diff'; name: string }
+  | { view: 'try'; name: string; request?: Request }
+  | { view: 'gates'; name: string; tool: string };
+
+/** What a policy's views may ask the server. The extension adds the file, so a view can ask about no other. */
+export type PolicyQuestion = 'choices' | 'sample' | 'judge' | 'access' | 'diff' | 'gates';
+
+export type Question =
+  | { about: 'replay'; query: ReplayQuery }
+  | { [Name in PolicyQuestion]: { about: Name; params: Omit<Params<Name>, 'uri'> } }[PolicyQuestion];
+
+export type FromView =
+  | { type: 'ask'; id: number; question: Question }
+  | { type: 'openLocation'; location: Location }
+  | { type: 'openLine'; file: string; line: number }
+  | { type: 'try'; request: Request }
+  | { type: 'saveTest'; name: string; request: Request; verdict?: VerdictName }
+  | { type: 'saveRowAsTest'; key: number; name: string; verdict?: VerdictName }
+  | { type: 'pickWhatIf' }
+  | { type: 'setWhatIf'; policy: string | null }
+  | { type: 'draftMapping' };
+
+export type ToView =
+  | { type: 'answer'; id: number; result?: unknown; error?: string }
+  | { type: 'changed' }
+  | { type: 'whatIf'; policy: string | null };

@@ -1,0 +1,97 @@
+import { commands, type Disposable, type ExtensionContext, Uri, window, workspace } from 'vscode';
+import type { Request } from '../../server/src/model/request';
+import { activeUri, showError } from './editors';
+import { policyFor } from './pickers';
+import type { PolicyPanels } from './policy-panels';
+import type { ReplayPanels } from './replay-editor';
+import type { Server } from './server';
+
+const RULE_SCHEME = 'gatelens-rule';
+
+/** A menu passes a URI and a CodeLens its text; the palette passes nothing. */
+type Given = Uri | string | undefined;
+
+const asUri = (given: Given) => (typeof given === 'string' ? Uri.parse(given) : given);
+
+async function pickCatalog(server: Server): Promise<string | undefined> {
+  const catalogs = await server.ask('catalogs', {});
+  const active = activeUri();
+  if (active && catalogs.includes(server.uriText(active))) return server.uriText(active);
+  if (catalogs.length === 0)
+    throw new Error(
+      "There is no tool list in this workspace. Save your MCP server's tools/list result as a .json file first.",
+    );
+  const items = catalogs.map((uri) => ({ label: workspace.asRelativePath(Uri.parse(uri)), uri }));
+  return (await window.showQuickPick(items, { placeHolder: 'Start from which tool list?' }))?.uri;
+}
+
+/** The samples are copied out, so that trying a fix does not change the extension. */
+async function openSamples({ extensionUri, globalStorageUri }: ExtensionContext): Promise<void> {
+  const copy = Uri.file(Uri.joinPath(globalStorageUri, 'samples').fsPath);
+  const exists = await workspace.fs.stat(copy).then(Boolean, () => false);
+  if (!exists) await workspace.fs.copy(Uri.joinPath(extensionUri, 'samples'), copy);
+  await commands.executeCommand('vscode.openFolder', copy, {
+    forceNewWindow: workspace.workspaceFolders !== undefined,
+  });
+}
+
+export function registerCommands(
+  context: ExtensionContext,
+  server: Server,
+  replays: ReplayPanels,
+  panels: PolicyPanels,
+): Disposable[] {
+  const withPolicy = async (given: Given, show: (policy: string) => void) => {
+    const policy = await policyFor(server, given);
+    if (policy) show(policy);
+  };
+  const handlers = {
+    async replay(given: Given) {
+      const active = activeUri();
+      const uri =
+        asUri(given) ??
+        (/\.(?:jsonl|ndjson)\b/.test(active?.path ?? '')
+          ? active
+          : (await window.showOpenDialog({ title: 'Replay which log?' }))?.[0]);
+      if (uri) await replays.open(uri);
+    },
+    tryRequest: (given: Given, request?: Request) =>
+      withPolicy(given, (policy) => panels.show(policy, { view: 'try', request })),
+    showAccess: (given: Given) => withPolicy(given, (policy) => panels.show(policy, { view: 'access' })),
+    async diff(given: Given) {
+      if (!workspace.isTrusted) throw new Error('Comparing with HEAD runs git, which Restricted Mode does not allow.');
+      await withPolicy(given, (policy) => panels.show(policy, { view: 'diff' }));
+    },
+    showGates: (uri: string, tool: string) => Promise.resolve(panels.show(uri, { view: 'gates', tool })),
+    async init(given: Given) {
+      const uri =
+        given === undefined ? await pickCatalog(server) : typeof given === 'string' ? given : server.uriText(given);
+      const [policy] = uri === undefined ? [] : await server.ask('init', { uri });
+      if (policy) await window.showTextDocument(Uri.parse(policy));
+    },
+    async accept(finding: { uri: string; rule: string; match?: string }) {
+      const reason = await window.showInputBox({
+        title: `Accept this ${finding.rule} finding`,
+        prompt: 'Why is it acceptable?',
+        validateInput: (text) => (text.trim() ? undefined : 'Give a reason.'),
+      });
+      if (reason) await server.applyAndShow(await server.ask('accept', { ...finding, reason }));
+    },
+    explain: async (rule?: string) =>
+      commands.executeCommand(
+        'markdown.showPreviewToSide',
+        Uri.from({ scheme: RULE_SCHEME, path: `/${rule ?? 'rules'}.md`, query: rule }),
+      ),
+    openSamples: () => openSamples(context),
+  };
+  return [
+    workspace.registerTextDocumentContentProvider(RULE_SCHEME, {
+      provideTextDocumentContent: ({ query }) => server.ask('explain', { rule: query || undefined }),
+    }),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      commands.registerCommand(`gatelens.${name}`, (...inputs: unknown[]) =>
+        (handler as (...given: unknown[]) => Promise<unknown>)(...inputs).catch(showError),
+      ),
+    ),
+  ];
+}

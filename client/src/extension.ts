@@ -1,0 +1,23 @@
+import type { ExtensionContext } from 'vscode';
+import { registerCommands } from './commands';
+import { PolicyPanels } from './policy-panels';
+import { ReplayPanels } from './replay-editor';
+import { Server } from './server';
+import { showStatus } from './status-item';
+import { TestExplorer } from './test-explorer';
+
+let server: Server | undefined;
+
+/** Returns at once: the server starts in a process of its own, and each request waits for it. */
+export function activate(context: ExtensionContext): void {
+  server = new Server(context);
+  const replays = new ReplayPanels(context, server);
+  context.subscriptions.push(
+    ...replays.register(),
+    ...registerCommands(context, server, replays, new PolicyPanels(context, server)),
+    showStatus(server),
+    new TestExplorer(server),
+  );
+}
+
+export const deactivate = (): Promise<void> | undefined => server?.dispose();

@@ -1,0 +1,49 @@
+import { type ExtensionContext, Uri, ViewColumn, type WebviewPanel, window } from 'vscode';
+import type { ViewSetup } from '../shared/messages';
+import { saveAsTest } from './pickers';
+import type { Server } from './server';
+import { ViewHost } from './view-host';
+
+type Setup = Exclude<ViewSetup, { view: 'replay' }>;
+type Opening = Setup extends infer Each ? (Each extends Setup ? Omit<Each, 'name'> : never) : never;
+
+const TITLES: Record<Setup['view'], string> = { access: 'Access', diff: 'Changes', try: 'Try', gates: 'Gates' };
+
+/** The views that stand beside a policy or a catalog, one of each kind for a file. */
+export class PolicyPanels {
+  private readonly open = new Map<string, { panel: WebviewPanel; host: ViewHost }>();
+
+  constructor(
+    private readonly context: ExtensionContext,
+    private readonly server: Server,
+  ) {}
+
+  show(uri: string, opening: Opening): void {
+    const name = Uri.parse(uri).path.split('/').at(-1) ?? '';
+    const key = `${opening.view} ${uri}`;
+    const { panel, host } = this.open.get(key) ?? this.create(key, uri, `${TITLES[opening.view]}: ${name}`);
+    host.show({ ...opening, name });
+    panel.reveal();
+  }
+
+  private create(key: string, uri: string, title: string) {
+    const { server } = this;
+    const panel = window.createWebviewPanel('gatelens.policy', title, ViewColumn.Beside, {
+      retainContextWhenHidden: true,
+    });
+    const host = new ViewHost(panel, this.context, server, {
+      answer: (question) =>
+        question.about === 'replay' ? Promise.resolve() : server.ask(question.about, { ...question.params, uri }),
+      act: (message) => {
+        if (message.type === 'try') this.show(uri, { view: 'try', request: message.request });
+        return message.type === 'saveTest'
+          ? saveAsTest(server, uri, message.name, message.request, message.verdict)
+          : undefined;
+      },
+    });
+    host.own(server.onChanged(() => host.post({ type: 'changed' })));
+    host.own({ dispose: () => this.open.delete(key) });
+    this.open.set(key, { panel, host });
+    return { panel, host };
+  }
+}

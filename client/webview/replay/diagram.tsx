@@ -1,0 +1,150 @@
+import type { ComponentChildren } from 'preact';
+import type { EventType, LogEvent, Recorded } from '../../../server/src/model/event';
+import type { Story } from '../../../server/src/replay/protocol';
+import { Text, Verdict } from '../parts';
+
+const ROUTES = ['local_response', 'cloud_reasoning', 'tool_proposal', 'abstain'];
+
+interface Stage {
+  type: EventType;
+  title: string;
+  /** A format that never records this gives the stage's room to the others. */
+  needs?: Recorded;
+  show(event: LogEvent, all: LogEvent[]): ComponentChildren;
+}
+
+const Line = ({ children }: { children: string | undefined | false }) =>
+  children ? (
+    <div>
+      <Text>{children}</Text>
+    </div>
+  ) : null;
+
+const STAGES: Stage[] = [
+  {
+    type: 'request',
+    title: 'Request',
+    show: ({ principal, action, actionable }) => (
+      <>
+        <Line>{principal?.id ?? action ?? 'arrived'}</Line>
+        <Line>{principal?.role && `as ${principal.role}`}</Line>
+        <Line>{actionable && 'asks for an effect'}</Line>
+      </>
+    ),
+  },
+  {
+    type: 'decision',
+    title: 'Route',
+    needs: 'decisions',
+    show: ({ decision }) => (
+      <>
+        {ROUTES.map((route) => (
+          <div
+            key={route}
+            class={route === decision?.provisional_route ? 'taken' : 'muted'}
+            aria-hidden={route !== decision?.provisional_route}
+          >
+            {route === decision?.provisional_route ? '●' : '○'} {route}
+          </div>
+        ))}
+        <Line>{`→ ${decision?.final_decision ?? 'no valid decision'}`}</Line>
+      </>
+    ),
+  },
+  {
+    type: 'gate',
+    title: 'Gate',
+    needs: 'gate',
+    show: ({ rule }, all) => (
+      <>
+        {all.slice(-4).map(({ verdict }, index) => (
+          <div key={index}>
+            <Verdict verdict={verdict ?? 'unknown'} />
+          </div>
+        ))}
+        <Line>{rule}</Line>
+      </>
+    ),
+  },
+  {
+    type: 'approval',
+    title: 'Approval',
+    needs: 'approvals',
+    show: ({ approved, by, automatic }) => (
+      <>
+        <div class={approved ? 'allow' : 'deny'}>{approved ? '✓ approved' : '✕ refused'}</div>
+        <Line>{automatic ? 'automatically' : by && `by ${by}`}</Line>
+      </>
+    ),
+  },
+  {
+    type: 'execute',
+    title: 'Execute',
+    needs: 'executions',
+    show: ({ resource, reported, inferred }, all) => (
+      <>
+        <Line>{all.length > 1 ? `ran ${all.length} times` : 'ran'}</Line>
+        <Line>{resource}</Line>
+        <Line>{reported && !inferred && 'reported afterwards'}</Line>
+      </>
+    ),
+  },
+  {
+    type: 'result',
+    title: 'Result',
+    needs: 'results',
+    show: ({ status, http_status, side_effects }) => (
+      <>
+        <Line>{status ?? 'returned'}</Line>
+        <Line>{http_status !== undefined && `HTTP ${http_status}`}</Line>
+        <Line>{Boolean(side_effects?.length) && 'with side effects'}</Line>
+      </>
+    ),
+  },
+];
+
+/** Why a stage has no event: it is still to come, the request never got there, or the log does not say. */
+function absence({ type }: Stage, { steps, verdict, executed }: Story): string {
+  const events = steps.map(({ event }) => event);
+  if (events.some((event) => event.type === type)) return 'not yet';
+  const wasAsked = events.some((event) => event.verdict === 'ask');
+  const neededNoGate = events.some(({ decision }) => decision && decision.proposed_effect === null);
+  if (type === 'approval' && verdict === 'allow' && !wasAsked) return 'not needed';
+  const isStopped = !executed && ((verdict !== undefined && verdict !== 'allow') || neededNoGate);
+  return isStopped && type !== 'request' && type !== 'decision' && !(type === 'approval' && wasAsked)
+    ? 'not reached'
+    : 'not recorded';
+}
+
+/** A request's way from arrival to result, as it stands after one of its steps. */
+export function Diagram({ story, step, onStep }: { story: Story; step: number; onStep: (step: number) => void }) {
+  const events = story.steps.map(({ event }) => event);
+  const soFar = events.slice(0, step + 1);
+  const stages = STAGES.filter(
+    ({ type, needs }) =>
+      events.some((event) => event.type === type) ||
+      (needs ? story.records.includes(needs) : story.records.includes('arguments')),
+  );
+  return (
+    <ol class="diagram" aria-label="Route and gate">
+      {stages.map((stage) => {
+        const own = soFar.filter(({ type }) => type === stage.type);
+        const [latest, isCurrent] = [own.at(-1), events[step]?.type === stage.type];
+        const target = events.findLastIndex(({ type }) => type === stage.type);
+        return (
+          <li
+            key={stage.type}
+            class={`stage ${stage.type}${latest ? ' reached' : ''}`}
+            aria-current={isCurrent ? 'step' : undefined}
+            onClick={() => target >= 0 && onStep(target)}
+          >
+            <h3>
+              {stage.title} {latest?.inferred && <span class="inferred">inferred</span>}
+            </h3>
+            {latest ? stage.show(latest, own) : <div class="muted">{absence(stage, story)}</div>}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

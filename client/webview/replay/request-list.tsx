@@ -1,0 +1,132 @@
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { counted } from '../../../server/src/base/words';
+import type { ReplayQueries, Row } from '../../../server/src/replay/protocol';
+import { clockOf, VERDICT_MARKS } from '../../../server/src/replay/wording';
+import { useAnswer } from '../hooks';
+import { Problem, Text } from '../parts';
+import type { Navigation } from './navigation';
+
+const ROW_PIXELS = 24;
+/** Browsers cap the height of an element, so past this the scrollbar is scaled. */
+const TALLEST_PIXELS = 6_000_000;
+/** Rows are fetched in blocks, so that scrolling by a few asks for nothing. */
+const BLOCK = 40;
+
+const SEVERITY_MARKS = { error: '▲', warning: '△', info: 'ⓘ' };
+
+function RowView({ row, showsLog }: { row: Row; showsLog: boolean }) {
+  const { kind, time, verdict, action, label, id, severity, findings, whatIf, principal } = row;
+  return (
+    <>
+      <span class="muted">{kind === 'line' ? `line ${row.line}` : clockOf(time)}</span>
+      {kind === 'request' && (
+        <span class={`mark ${verdict ?? 'muted'}`} role="img" aria-label={verdict ?? 'no verdict'}>
+          {verdict ? VERDICT_MARKS[verdict] : '·'}
+        </span>
+      )}
+      <span class="what">
+        <Text>{action ?? label ?? id}</Text>{' '}
+        <span class="muted">
+          <Text>{showsLog ? row.log : principal}</Text>
+        </span>
+      </span>
+      {whatIf && (whatIf.changed || whatIf.verdict === 'unknown') && <span class="recomputed">→ {whatIf.verdict}</span>}
+      {severity && (
+        <span
+          class={severity}
+          role="img"
+          aria-label={`${severity}: ${findings.join(', ')}`}
+          title={findings.join(', ')}
+        >
+          {SEVERITY_MARKS[severity]}
+        </span>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  queries: ReplayQueries;
+  filter: string;
+  changes: number;
+  navigation: Navigation;
+}
+
+/** Only the rows in sight exist, whether there are ten or a million. */
+export function RequestList({ queries, filter, changes, navigation: { index, showRow } }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [height, setHeight] = useState(0);
+  const [top, setTop] = useState(0);
+  const visible = Math.max(Math.floor(height / ROW_PIXELS), 1);
+  const start = Math.max(Math.floor(top / BLOCK) - 1, 0) * BLOCK;
+  const page = useAnswer(
+    async () => ({ start, ...(await queries.page(filter, start, visible + 3 * BLOCK)) }),
+    [filter, start, visible],
+    changes,
+  );
+  const { total = 0, rows = [], problem, start: loaded = 0 } = page.value ?? {};
+  const lastTop = Math.max(total - visible, 0);
+  const range = Math.min(lastTop * ROW_PIXELS, TALLEST_PIXELS);
+  const first = Math.min(top, lastTop);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(() => setHeight(scroller.current?.clientHeight ?? 0));
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    const wanted =
+      index < 0 || (index >= first && index < first + visible)
+        ? first
+        : Math.min(index < first ? index : index - visible + 1, lastTop);
+    if (wanted === top || !scroller.current) return;
+    scroller.current.scrollTop = lastTop === 0 ? 0 : (wanted / lastTop) * range;
+    setTop(wanted);
+  }, [index, filter, visible, index >= total]);
+
+  const isManyLogs = rows.some(({ key }) => key >= 2 ** 32);
+  return (
+    <>
+      <Problem>{problem ?? page.error}</Problem>
+      <div
+        id="requests"
+        ref={scroller}
+        class="list"
+        role="listbox"
+        aria-label="Requests"
+        aria-activedescendant={index >= 0 ? `row-${index}` : undefined}
+        tabIndex={0}
+        onScroll={({ currentTarget }) =>
+          setTop(range === 0 ? 0 : Math.round((currentTarget.scrollTop / range) * lastTop))
+        }
+      >
+        <div style={{ height: `${range + height}px` }}>
+          <div class="window" style={{ height: `${height}px` }}>
+            {Array.from({ length: Math.min(visible + 1, total - first) }, (_, offset) => first + offset).map(
+              (position) => {
+                const row = rows[position - loaded];
+                return (
+                  <div
+                    key={position}
+                    id={`row-${position}`}
+                    class={`row ${row?.kind ?? ''}`}
+                    role="option"
+                    aria-selected={position === index}
+                    aria-posinset={position + 1}
+                    aria-setsize={total}
+                    onClick={() => showRow(position)}
+                  >
+                    {row && <RowView row={row} showsLog={isManyLogs} />}
+                  </div>
+                );
+              },
+            )}
+          </div>
+        </div>
+      </div>
+      <p class="count muted" role="status">
+        {page.pending && filter ? 'Searching…' : `${counted(total, 'row')}${filter ? ' pass the filter' : ''}`}
+      </p>
+    </>
+  );
+}

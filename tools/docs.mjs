@@ -1,0 +1,52 @@
+// Writes what comes from the rule registry: docs/rules.md and the rule ids of the configuration schema.
+// With --check it writes nothing, and fails if either is out of date.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+import { format, resolveConfig } from 'prettier';
+
+const BUNDLE = resolve('node_modules/.cache/gatelens-rules.cjs');
+const contents = "export * from './server/src/rules/registry'; export * from './server/src/rules/page';";
+await build({
+  stdin: { contents, resolveDir: '.' },
+  bundle: true,
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  outfile: BUNDLE,
+});
+const { RULE_GROUPS, RULES, rulePage } = createRequire(import.meta.url)(BUNDLE);
+
+const groups = Object.entries(RULE_GROUPS);
+const table = (rules) =>
+  [
+    '| Rule | Default | Reports |',
+    '|---|---|---|',
+    ...rules.map(({ id, severity, summary }) => `| [${id}](#${id}) | ${severity} | ${summary} |`),
+  ].join('\n');
+const reference = [
+  '# Rules',
+  'Generated from the rule registry by `npm run docs`. `gatelens explain RULE` prints the same pages, and [gatelens.json](configuration.md) changes a severity.',
+  ...groups.flatMap(([title, rules]) => [`**${title}**`, table(rules)]),
+  ...groups.flatMap(([title, rules]) => [`## ${title}`, ...rules.map((rule) => rulePage(rule, '###').trimEnd())]),
+].join('\n\n');
+
+const SCHEMA = 'schemas/configuration.schema.json';
+const schema = JSON.parse(readFileSync(SCHEMA, 'utf8'));
+schema.definitions.ruleId = {
+  description: 'The id of a rule.',
+  enum: [...RULES.keys()],
+  enumDescriptions: [...RULES.values()].map(({ summary }) => summary),
+};
+
+const files = {
+  'docs/rules.md': `${reference}\n`,
+  [SCHEMA]: await format(JSON.stringify(schema, null, 2), { ...(await resolveConfig(SCHEMA)), filepath: SCHEMA }),
+};
+for (const [file, text] of Object.entries(files)) {
+  if (!process.argv.includes('--check')) writeFileSync(file, text);
+  else if (readFileSync(file, 'utf8').replaceAll('\r\n', '\n') !== text) {
+    console.error(`${file} is out of date: run npm run docs`);
+    process.exitCode = 1;
+  }
+}
