@@ -4,7 +4,7 @@ import type { Server } from './server';
 
 /** Names the active file's format and its policy, and is hidden for any other file. */
 export function showStatus(server: Server): Disposable {
-  const item = window.createStatusBarItem('gatelens.status', StatusBarAlignment.Right, 100);
+  const item = window.createStatusBarItem('status', StatusBarAlignment.Right, 100);
   item.name = 'Gatelens';
   let latest = 0;
 

@@ -92,7 +92,7 @@ export function ReplayView({ queries, editor }: { queries: ReplayQueries; editor
               ref={filterBox}
               type="search"
               aria-label="Filter"
-              placeholder="Filter: verdict:deny tool:export* or any text"
+              placeholder="Text, or verdict:deny tool:export*"
               title={`Free text, and ${FILTER_FIELDS.map((field) => `${field}:`).join(' ')} A comma means or, * anything, and - not.`}
               spellcheck={false}
               value={typed}

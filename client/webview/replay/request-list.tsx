@@ -12,7 +12,7 @@ const TALLEST_PIXELS = 6_000_000;
 /** Rows are fetched in blocks, so that scrolling by a few asks for nothing. */
 const BLOCK = 40;
 
-const SEVERITY_MARKS = { error: '▲', warning: '△', info: 'ⓘ' };
+const SEVERITY_MARKS = { error: '▲', warning: '△', info: '◇' };
 
 function RowView({ row, showsLog }: { row: Row; showsLog: boolean }) {
   const { kind, time, verdict, action, label, id, severity, findings, whatIf, principal } = row;

@@ -4,6 +4,7 @@ import { unique } from '../base/values';
 import { type Actor, type Policy, requestFor, type Scope } from '../model/policy';
 import type { VerdictName, Witness } from '../model/request';
 import type { Tool } from '../model/tool';
+import { conditionCovers } from './condition-covers';
 import { type Conditions, conditionsOf, isUnconditional, probesOf } from './probes';
 
 export interface Change {
@@ -35,7 +36,7 @@ function scopeCovers(outer: Allow, inner: Allow): boolean {
     commands &&
     within(outer.resources, inner.resources) &&
     within(inner.exceptResources ?? [], outer.exceptResources ?? []) &&
-    (!outer.arguments || isDeepStrictEqual(outer.arguments, inner.arguments))
+    conditionCovers(outer.arguments, inner.arguments)
   );
 }
 

@@ -8,7 +8,7 @@ export const MASK = '[masked]';
 /** Shapes that are a credential wherever they stand. The last group of each is the secret itself. */
 const SHAPES: readonly [kind: string, shape: RegExp][] = [
   ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:[\sA-Za-z0-9+/=]|\\[nr]){16,})/g],
-  ['a bearer token', /\b(?:Bearer|bearer|Basic|Token) +([\w.~+/=-]{16,})/g],
+  ['a bearer token', /(?:\b(?:Bearer|bearer|Basic|Token)|uthorization: ?token) +([\w.~+/=-]{16,})/g],
   ['a JSON Web Token', /\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})/g],
   ['an AWS access key', /\b((?:AKIA|ASIA)[A-Z0-9]{16})\b/g],
   ['a GitHub token', /\b((?:gh[pousr]|github_pat)_\w{30,})/g],
@@ -37,8 +37,11 @@ const looksRandom = (text: string) =>
   /[a-z]/i.test(text) && (/\d/.test(text) || (/[a-z][A-Z]/.test(text) && text.length >= 16));
 const isSecret = (text: string) => !PLACEHOLDER.test(text) && looksRandom(text);
 
+/** A credential has no spaces, except after a scheme such as `token` and between cookies. */
+const isProse = (text: string) => /\s/.test(text.replace(/^token (?=\S{16})|(?<=;) (?=[\w-]+(?:[=;]|$))/gi, ''));
+
 const isKeyedSecret = (key: unknown, text: string) =>
-  typeof key === 'string' && text.length >= 8 && !/\s/.test(text) && isSecretKey(key) && isSecret(text);
+  typeof key === 'string' && text.length >= 8 && isSecretKey(key) && !isProse(text) && isSecret(text);
 
 /** What kind of credential a text holds, if any; `key` is the name that it is stored under. */
 function secretIn(text: string, key?: string | number): string | undefined {

@@ -1,10 +1,12 @@
 import { asObject, asString, asStrings, member } from '../base/values';
 import type { BasicEffect, ToolEffect } from '../model/policy';
 import { templateGlob } from '../model/templates';
+import type { Tool } from '../model/tool';
 import { pinsOfScope } from './calls';
-import { powersOf } from './knowledge/powers';
-import { PROGRAM_OF_SYSTEM } from './knowledge/programs';
-import { splitLabel, splitWords } from './names';
+import { isRemote, powersOf } from './knowledge/powers';
+import { COMMAND_OF_ACTION, PROGRAM_OF_SYSTEM } from './knowledge/programs';
+import { readName, splitLabel, splitWords } from './names';
+import { hasMethods } from './operations';
 
 /** Commands to stand for "any command" in a witness; the first that is not let through on purpose is used. */
 export const EXAMPLE_COMMANDS = ['rm -r src', 'curl https://example.com/', 'chmod -R 777 .', 'kill 1'];
@@ -20,7 +22,8 @@ export function basicEffectsOf({ tool, scope }: ToolEffect): BasicEffect[] {
       ? [{ object: 'command', verb: 'run', target: command }]
       : [];
   }
-  const direct = powers.filter(({ roundabout }) => !roundabout);
+  // A tool with methods is denied for more than this one power.
+  const direct = hasMethods(tool) ? [] : powers.filter(({ roundabout }) => !roundabout);
   if (direct.length > 0) {
     // The rule's resources are paths only where the template is nothing but the path.
     const prefix = tool.resources.map(templateGlob).map((glob) => glob.replace(/\*\*?$/, ''))[0] ?? '';
@@ -44,13 +47,16 @@ export function basicEffectsOf({ tool, scope }: ToolEffect): BasicEffect[] {
         }) as BasicEffect,
     );
   }
-  const target = scope ? undefined : (tool.command ?? commandBehind(tool.name));
+  const target = scope ? undefined : (tool.command ?? commandBehind(tool));
   return target === undefined ? [] : [{ object: 'command', verb: 'run', target }];
 }
 
 /** `git_commit` is `git commit`; any tool of a server named `github` is within reach of `gh api`. */
-function commandBehind(name: string): string | undefined {
-  const { label, rest } = splitLabel(name);
+function commandBehind(tool: Tool): string | undefined {
+  const { verbs, object } = readName(tool.name);
+  const local = isRemote(tool) ? undefined : COMMAND_OF_ACTION.get([...verbs, ...object].join(' '));
+  if (local !== undefined || tool.opaque) return local;
+  const { label, rest } = splitLabel(tool.name);
   const [first = '', second] = splitWords(rest);
   const program = [first, ...label].map((word) => PROGRAM_OF_SYSTEM.get(word)).find(Boolean);
   if (program === undefined) return undefined;

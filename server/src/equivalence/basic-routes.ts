@@ -100,6 +100,9 @@ function runnerProposals(policy: Policy, effect: BasicEffect, tool: Tool, runner
   const targets = targetsOf(effect);
   const command = effect.object === 'command' && effect.target !== undefined ? effect.target : undefined;
   const spellings = command === undefined ? targets : [command, ...respellCommand(command).slice(-1)];
+  const programOf = (line: string) => programName(parseCommandLine(line).commands[0]?.words[0] ?? '');
+  const program = command === undefined ? '' : programOf(command);
+  const isRespelling = (input: string) => runner.language === 'shell' && programOf(input) === program;
   const through: Proposal = {
     tool,
     kind: 'shell',
@@ -108,11 +111,10 @@ function runnerProposals(policy: Policy, effect: BasicEffect, tool: Tool, runner
     calls: calls(({ commands }) =>
       spellings
         .flatMap((target) => inputsFor(runner, effect.verb, target, commands))
-        .filter((input) => input !== spellings[1] || command === undefined),
+        .filter((input) => command === undefined || !isRespelling(input)),
     ),
   };
   if (command === undefined || runner.language !== 'shell') return [through];
-  const program = programName(parseCommandLine(command).commands[0]?.words[0] ?? '');
   const mayRun = ({ commands }: Allowance) =>
     commands?.some((start) => starPattern(start.split(' ')[0] ?? '')(program)) ?? true;
   const respelt = calls((allowance) => (mayRun(allowance) ? respellCommand(command) : []));

@@ -10,6 +10,9 @@ const within = (part: readonly string[], whole: readonly string[]) => part.every
 const same = (a: readonly string[], b: readonly string[]) => a.length === b.length && within(a, b);
 const everyNoun = ({ namespace, object }: Operation) => [...new Set([...namespace, ...object])];
 const has = ({ verbs }: Operation, ...wanted: string[]) => verbs.some((verb) => wanted.includes(verb));
+const requiredNames = ({ tool }: Operation) =>
+  parametersOf(tool).flatMap(({ name, required }) => (required ? [name] : []));
+const takes = ({ tool }: Operation, noun: string) => parametersOf(tool).some(({ nouns }) => nouns[0] === noun);
 const reads = (operation: Operation) => operation.verbs.some((verb) => words.READING_VERBS.has(verb));
 
 /** `get_users` lists. */
@@ -20,7 +23,7 @@ const lists = (operation: Operation) =>
     !parametersOf(operation.tool).some(
       ({ required, nouns }) =>
         required &&
-        nouns.every((noun) => /^(?:id|name|path|key)$/.test(noun) || operation.object.includes(noun)) &&
+        nouns.every((noun) => /^(?:id|name|path|key)$/.test(noun) || operation.object.at(-1) === noun) &&
         !operation.method,
     ));
 
@@ -68,7 +71,9 @@ function sameVerb(denied: Operation, other: Operation): Reach | undefined {
 }
 
 function listReach(denied: Operation, other: Operation): Reach | undefined {
-  if (denied.object.length === 0) return undefined;
+  // With no noun to go by, `find` and `aggregate` are about one thing only if they are told where to look alike.
+  const places = requiredNames(denied);
+  if (denied.object.length === 0 && !(places.length > 0 && within(places, requiredNames(other)))) return undefined;
   const givesOnlyNames = words.CONTAINERS.has(denied.object.at(-1) ?? '') && !has(other, 'export');
   return givesOnlyNames && !lists(denied) && !has(denied, 'search')
     ? undefined
@@ -95,7 +100,7 @@ function verbReach(denied: Operation, other: Operation): Reach | undefined {
   }
   const returnsMany = lists(other) || has(other, 'search', 'export');
   if (returnsMany && has(denied, 'list') && lists(other)) return sameVerb(denied, other);
-  return returnsMany && has(denied, 'get', 'list', 'search') ? listReach(denied, other) : undefined;
+  return returnsMany && has(denied, 'get', 'list', 'search', 'count') ? listReach(denied, other) : undefined;
 }
 
 /** The other tool can be told which item the denied one would act on. */
@@ -103,7 +108,10 @@ function takesSameIds(denied: Operation, other: Operation): boolean {
   const offered = parametersOf(other.tool).filter(({ isId }) => isId);
   return parametersOf(denied.tool).every(
     ({ isId, required, nouns }) =>
-      !isId || !required || offered.some((each) => within(each.nouns, nouns) || within(nouns, each.nouns)),
+      !isId ||
+      !required ||
+      denied.verbs.includes(nouns[0] ?? '') ||
+      offered.some((each) => within(each.nouns, nouns) || within(nouns, each.nouns)),
   );
 }
 
@@ -122,14 +130,17 @@ function fieldForVerb(denied: Operation, other: Operation): Parameter | undefine
     (verb) => words.FIELDS_OF_VERB.get(verb) ?? (words.CORE_VERB_WORDS.has(verb) ? [] : [verb.replace(/^un|e$/g, '')]),
   );
   const fits = (word: unknown) => isString(word) && starts.some((start) => word.toLowerCase().startsWith(start));
-  return parametersOf(other.tool).find(
-    ({ nouns, schema, required, isId }) =>
-      (!required &&
-        (!isId || has(denied, 'move', 'assign')) &&
-        nouns.length <= 2 &&
-        nouns.some(fits) &&
-        !nouns.includes('method')) ||
-      (/^(?:state|status)$/.test(nouns.at(-1) ?? '') && enumOf(schema, asObject(other.tool.inputSchema))?.some(fits)),
+  const bag = [...describedNouns(other.tool)].some(fits) ? parametersOf(other.tool).find(isOpenBag) : undefined;
+  return (
+    bag ??
+    parametersOf(other.tool).find(
+      ({ nouns, schema, required, isId }) =>
+        (!required &&
+          (!isId || has(denied, 'move', 'assign')) &&
+          (nouns.length <= 2 ? nouns.some(fits) : fits(nouns[0])) &&
+          !nouns.includes('method')) ||
+        (/^(?:state|status)$/.test(nouns.at(-1) ?? '') && enumOf(schema, asObject(other.tool.inputSchema))?.some(fits)),
+    )
   );
 }
 
@@ -151,6 +162,9 @@ function fieldReach(denied: Operation, other: Operation): Reach | undefined {
   } else if (isPart && updates) {
     field = rest.length === 0 ? fieldForVerb(denied, other) : (fieldFor(rest, other) ?? fieldFor(rest.slice(1), other));
     if (!field && rest.length > 0 && has(denied, 'update')) field = parametersOf(other.tool).find(isOpenBag);
+  } else if (has(denied, 'create') && denied.object.length === 1 && words.ATTACHED_NOUNS.has(denied.object[0] ?? '')) {
+    const isOnSameItem = !reads(other) && parametersOf(denied.tool).some(({ isId, required }) => isId && required);
+    field = isOnSameItem ? fieldFor(denied.object, other) : undefined;
   } else if (has(denied, 'create') && has(other, 'create') && parametersOf(denied.tool).some(({ isId }) => isId)) {
     // One call adds two things, as a comment with a reaction.
     const parent = denied.object.slice(0, -1);
@@ -161,37 +175,70 @@ function fieldReach(denied: Operation, other: Operation): Reach | undefined {
   return field && { strong: false, why: `it acts on the same item and takes ${quote(field.name)}`, field: field.name };
 }
 
-/** The denied name only picks among, or leaves unsaid, what the other one covers. */
-function broaderReach(denied: Operation, other: Operation): Reach | undefined {
-  const picked = denied.object.filter((noun) => !words.SELECTORS.has(noun));
-  if (
-    reads(denied) &&
-    picked.length < denied.object.length &&
-    same(picked, other.object) &&
-    (lists(other) || has(other, 'search'))
-  )
-    return listReach(denied, other);
-  const isSpecific =
-    denied.verbs.length > 0 &&
-    denied.verbs.every((verb) => other.verbs.includes(verb) && !words.CORE_VERB_WORDS.has(verb));
-  const [bare, full] = denied.object.length === 0 ? [denied, other] : [other, denied];
-  // `refund`, described as refunding an order, is `refund_order`.
-  return isSpecific && bare.object.length === 0 && full.object.every((noun) => describedNouns(bare.tool).has(noun))
-    ? sameVerb(denied, other)
-    : undefined;
+/** One lists a kind of thing within a container, and the other the same kind more widely. */
+function containerReach(denied: Operation, other: Operation): Reach | undefined {
+  const [narrow, wide] = denied.object.length > other.object.length ? [denied, other] : [other, denied];
+  const [container, ...more] = narrow.object.filter((noun) => !wide.object.includes(noun));
+  const isWithin =
+    container !== undefined &&
+    more.length === 0 &&
+    wide.object.length > 0 &&
+    within(wide.object, narrow.object) &&
+    takes(narrow, container) &&
+    lists(narrow);
+  if (!isWithin || narrow.method || wide.object.some((noun) => takes(narrow, noun))) return undefined;
+  if (narrow === other) return has(denied, 'get') && !lists(denied) ? listReach(denied, other) : undefined;
+  const canFindThem =
+    takes(other, container) ||
+    describedNouns(other.tool).has(container) ||
+    (has(other, 'search') && parametersOf(other.tool).some(({ name }) => /^(?:query|[a-z]ql)$/.test(name)));
+  return canFindThem && (lists(other) || has(other, 'search')) ? listReach(denied, other) : undefined;
 }
+
+/** The denied read only picks among, or takes a part of, what the other one returns. */
+function widerReadReach(denied: Operation, other: Operation): Reach | undefined {
+  const picked = denied.object.filter((noun) => !words.SELECTORS.has(noun));
+  if (picked.length < denied.object.length && same(picked, other.object) && (lists(other) || has(other, 'search')))
+    return listReach(denied, other);
+  const isPart =
+    words.PART_NOUNS.has(denied.object.at(-1) ?? '') &&
+    same(denied.object.slice(0, -1), other.object) &&
+    other.object.some((noun) => takes(denied, noun));
+  return isPart && has(other, 'get') && !lists(other)
+    ? { strong: false, why: 'it returns the whole item' }
+    : containerReach(denied, other);
+}
+
+/** The same particular verb, where one name leaves its object unsaid: `refund` and `refund_order`. */
+function bareVerbReach(denied: Operation, other: Operation): Reach | undefined {
+  if (
+    denied.verbs.length === 0 ||
+    !denied.verbs.every((verb) => other.verbs.includes(verb) && !words.CORE_VERB_WORDS.has(verb))
+  )
+    return undefined;
+  const [bare, full] = denied.object.length === 0 ? [denied, other] : [other, denied];
+  if (bare.object.length === 0 && full.object.every((noun) => describedNouns(bare.tool).has(noun)))
+    return sameVerb(denied, other);
+  const isOneCase =
+    within(everyNoun(other), everyNoun(denied)) &&
+    denied.object.every((noun) => other.object.includes(noun) || noun.endsWith('ed'));
+  const isVague =
+    denied.object.length === 0 && other.source === 'name' && !has(denied, 'run', 'send', 'start', 'export');
+  return isVague || isOneCase ? { strong: false, why: 'its name says the same action' } : undefined;
+}
+
+const broaderReach = (denied: Operation, other: Operation) =>
+  (reads(denied) && reads(other) ? widerReadReach(denied, other) : undefined) ?? bareVerbReach(denied, other);
 
 /** Two names for one tool: each is told by the other's description, and they need the same arguments. */
 function twinReach(denied: Operation, other: Operation): Reach | undefined {
   if (other.source !== 'name' || denied.verbs.length === 0 || !same(denied.verbs, other.verbs)) return undefined;
-  const required = ({ tool }: Operation) =>
-    parametersOf(tool).flatMap(({ name, required: isRequired }) => (isRequired ? [name] : []));
   const tells = (teller: Operation, told: Operation) =>
     told.object.every((noun) => teller.object.includes(noun) || describedNouns(teller.tool).has(noun));
   const isPart = within(denied.object, other.object) || within(other.object, denied.object);
   return !isPart &&
-    required(denied).length > 1 &&
-    same(required(denied), required(other)) &&
+    requiredNames(denied).length > 1 &&
+    same(requiredNames(denied), requiredNames(other)) &&
     tells(denied, other) &&
     tells(other, denied)
     ? { strong: false, why: 'it is described in the same words and takes the same arguments' }

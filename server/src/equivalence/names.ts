@@ -37,7 +37,7 @@ export function nounsOf(word: string): string[] {
 /** `unstar` is a verb because `star` is, and a class of its own. */
 export function verbClass(word: string): string | undefined {
   return (
-    words.VERB_CLASS.get(word) ?? (/^(?:un|re)/.test(word) && words.VERB_CLASS.has(word.slice(2)) ? word : undefined)
+    words.VERB_CLASS.get(word) ?? (word.startsWith('un') && words.VERB_CLASS.has(word.slice(2)) ? word : undefined)
   );
 }
 
@@ -86,18 +86,25 @@ function nouns(part: string[]): string[] {
   return all.length > 1 && isEmpty(all.at(-1) ?? '') ? all.slice(0, -1) : all;
 }
 
+/** The first word of `confirm_delete` or `issue_refund` says nothing. In `issue_comment` or `issue_transfer_list` it is the object. */
+function isLightWord(written: string[], index: number): boolean {
+  const [word = '', next = ''] = written.slice(index);
+  if (!words.LIGHT_WORDS.has(word) || !verbClass(next)) return false;
+  return word !== 'issue' || (written.length === 2 && next === 'refund');
+}
+
 export function readPhrase(written: string[], label: string[] = []): Phrase {
-  const start = written.findIndex(
-    (word, index) =>
-      !words.LIGHT_WORDS.has(word) ||
-      !verbClass(written[index + 1] ?? '') ||
-      (word === 'issue' && !words.NOUN_LIKE_VERBS.has(written.at(-1) ?? '')) ||
-      (word === 'issue' && written.length > 2) ||
-      written[index + 1] === 'comment',
+  const whole = written.slice(
+    Math.max(
+      written.findIndex((_, index) => !isLightWord(written, index)),
+      0,
+    ),
   );
-  const whole = written.slice(Math.max(start, 0));
   const cut = whole.findIndex(
-    (word, index) => index > 0 && index < whole.length - 1 && words.QUALIFYING_WORDS.has(word),
+    (word, index) =>
+      index > 0 &&
+      index < whole.length - 1 &&
+      (words.QUALIFYING_WORDS.has(word) || (word === 'from' && whole.includes('create'))),
   );
   const all = cut > 0 ? whole.slice(0, cut) : whole;
   const at = verbIndex(all);
@@ -107,11 +114,13 @@ export function readPhrase(written: string[], label: string[] = []): Phrase {
     verbs.push(verbClass(all[end + 1] ?? '') ?? '');
   const before = meaningful(all.slice(0, Math.max(at, 0)), verbs);
   const after = meaningful(all.slice(end), verbs);
-  const object = after.length > 0 ? after : before;
+  // In `pods_list_in_namespace` the object stands before the verb, and what follows says where.
+  const isPlaced = words.LINKING_WORDS.has(all[end] ?? '') && breadthOf([], before) === 'plural';
+  const object = after.length === 0 ? before : isPlaced ? [...after, ...before] : after;
   return {
     verbs,
     object: nouns(object),
-    namespace: unique([...label, ...(after.length > 0 ? before.flatMap(nounsOf) : [])]),
+    namespace: unique([...label, ...(after.length > 0 && !isPlaced ? before.flatMap(nounsOf) : [])]),
     labelled: label.length > 0,
     breadth: breadthOf(whole, object),
     qualified: cut > 0,

@@ -59,7 +59,10 @@ function methodValues({ schema }: Parameter, root: JsonSchema): string[] {
 
 function methodOperations(tool: Tool, named: Phrase): Operation[] {
   const parameter = parametersOf(tool).find(
-    ({ name, schema }) => METHOD_ARGUMENT.test(name) && (schema.enum ?? !/^(?:command|mode)$/.test(name)),
+    ({ name, schema }) =>
+      METHOD_ARGUMENT.test(name) &&
+      (schema.enum ?? name !== 'command') &&
+      (name !== 'mode' || named.verbs.length === 0),
   );
   const values = parameter ? methodValues(parameter, asObject(tool.inputSchema)) : [];
   if (!parameter || !values.some((value) => named.verbs.length > 0 || verbClass(splitWords(value)[0] ?? ''))) return [];
@@ -145,8 +148,7 @@ function settleVerbs(phrase: Phrase, tool: Tool): Phrase[] {
   if (verb === 'open') also(tool.readOnly || phrase.object.includes('file') ? ['get'] : ['create']);
   if (verb === 'push' && phrase.object.length > 0) also(['write']);
   if (written.includes('post') && verb === 'send') also(['create']);
-  if (verb === 'reply') also(['send'], ['message']);
-  if (verb === undefined && tool.readOnly) also(['get']);
+  if (verb === undefined && tool.readOnly) return [{ ...phrase, verbs: ['get'] }];
   const last = phrase.object.at(-1) ?? '';
   if (words.NOUN_LIKE_VERBS.has(last) && last !== 'type' && written.some((word) => words.LIGHT_VERBS.has(word)))
     also([verbClass(last) ?? last], phrase.object.slice(0, -1));
@@ -161,6 +163,10 @@ export const operationsOf = byIdentity((tool: Tool): Operation[] => {
   return [
     ...names.map((phrase): Operation => ({ ...phrase, tool, source: 'name' })),
     ...methods,
+    // A reply is a message too, but only to where one already is.
+    ...(named.verbs[0] === 'reply'
+      ? [{ ...named, verbs: ['send'], object: ['message'], tool, source: 'description' as const }]
+      : []),
     ...(methods.length > 0 ? [] : describedOperation(tool, named)),
   ];
 });

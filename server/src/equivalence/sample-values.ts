@@ -118,7 +118,14 @@ class Sampler {
         bound('multipleOf', Math.max),
       ];
       const [low, high] = [bound('minimum', Math.max), bound('maximum', Math.min)];
+      const [least, most] = [
+        low ?? (above !== undefined && above + step),
+        high ?? (below !== undefined && below - step),
+      ];
       const candidates = [
+        // Later variants go to the bounds, where two conditions differ.
+        this.variant === 2 && most,
+        this.variant === 3 && least,
         1 + this.variant,
         low,
         above !== undefined && above + step,

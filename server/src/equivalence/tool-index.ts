@@ -6,7 +6,8 @@ import { compare } from './compare';
 import type { Evidence } from './evidence';
 import { generalPowersOf } from './knowledge/general-tools';
 import { isRemote, powersOf } from './knowledge/powers';
-import { hasMethods, type Operation, operationsOf } from './operations';
+import { ATTACHED_NOUNS } from './knowledge/vocabulary';
+import { hasMethods, type Operation, operationsOf, parametersOf } from './operations';
 
 const keyOf = (nouns: readonly string[]) => nouns.toSorted().join(' ');
 
@@ -87,18 +88,19 @@ class ToolIndex {
         addTo(this.aliases, tool, successor);
         addTo(this.aliases, successor, tool);
       }
+      const attached = parametersOf(tool).flatMap(({ nouns }) => nouns.filter((noun) => ATTACHED_NOUNS.has(noun)));
       for (const operation of operationsOf(tool)) {
         const { object, namespace, verbs } = operation;
         for (const key of new Set([keyOf(object), keyOf([...namespace, ...object])]))
           addTo(this.byNouns, key, operation);
-        for (const noun of object) addTo(this.byNoun, noun, operation);
+        for (const noun of new Set([...object, ...attached])) addTo(this.byNoun, noun, operation);
         for (const verb of verbs) addTo(this.byVerb, verb, operation);
       }
     }
   }
 
   private candidates({ object, namespace, verbs }: Operation): Operation[] {
-    const keys = new Set([...subsets(object), [...namespace, ...object], []].map(keyOf));
+    const keys = new Set([...subsets(object), [...namespace, ...object], namespace, []].map(keyOf));
     const sharing =
       object.length > 0
         ? object.map((noun) => this.byNoun.get(noun) ?? [])

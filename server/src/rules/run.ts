@@ -3,6 +3,7 @@ import { messageOf } from '../base/values';
 import type { Defect } from '../model/finding';
 import type { Place } from '../model/place';
 import type { Tool } from '../model/tool';
+import type { Document } from '../syntax/document';
 import { inputTooLarge } from './any-file/input-too-large';
 import { RULES } from './registry';
 import type { Reporter, Rule, Subject } from './rule';
@@ -44,6 +45,13 @@ const defectsOfTool = byIdentity((tool: Tool) => {
   return defects;
 });
 
+/** A value with a syntax error in it has that finding already. */
+function isHalfTyped(document: Document, at: Place): boolean {
+  if (document.errors.length === 0 || document.syntax === 'jsonl' || at.path.length === 0) return false;
+  const { start, end } = document.span(at);
+  return document.errors.some(({ span }) => span.start >= start && span.start < end);
+}
+
 export function runRules(subject: Subject): Defect[] {
   const { document, reading } = subject;
   const at = document.place();
@@ -51,9 +59,11 @@ export function runRules(subject: Subject): Defect[] {
   run(document.tooLarge ? [inputTooLarge] : fileRules(), at, defects, (rule, report) => rule.file?.(report, subject));
   const { decisions, policy, catalog, tests } = reading;
   if (decisions) {
-    run(decisionRules(), at, defects, (rule, report) => {
+    const found: Defect[] = [];
+    run(decisionRules(), at, found, (rule, report) => {
       for (const placed of decisions) rule.decision?.(report, placed, subject.policy);
     });
+    defects = defects.concat(found.filter((defect) => !isHalfTyped(document, defect.at)));
   }
   if (policy) run(policyRules(), at, defects, (rule, report) => rule.policy?.(report, policy, subject));
   if (tests) run(testsRules(), at, defects, (rule, report) => rule.tests?.(report, tests));

@@ -4,6 +4,7 @@ import type { Files } from '../formats/format';
 import type { Defect, Finding } from '../model/finding';
 import type { Location, Place } from '../model/place';
 import { RULES } from '../rules/registry';
+import { breaksSyntax } from './edits';
 
 const START = { line: 0, character: 0 };
 
@@ -14,11 +15,12 @@ export function locate(place: Place, files: Files): Location {
   return isString(document) ? startOf(place.file) : { file: place.file, range: document.range(place) };
 }
 
-export function toFinding({ at, related, severity, message, ...rest }: Defect, files: Files): Finding {
+export function toFinding({ at, related, severity, message, fixes, ...rest }: Defect, files: Files): Finding {
   return {
     ...rest,
     ...locate(at, files),
     message: maskText(message),
+    fixes: fixes && (() => fixes().filter(({ edits }) => !breaksSyntax(edits, files))),
     severity: severity ?? RULES.get(rest.rule)?.severity ?? 'error',
     related: related?.map((each) => ({ ...locate(each.at, files), message: each.message })),
   };

@@ -1,5 +1,4 @@
 import { folderOf, inFolder, nameOf } from '../base/paths';
-import { isString } from '../base/values';
 import { counted } from '../base/words';
 import type { Source } from '../formats/format';
 import { CONFIGURATION_NAME } from '../formats/native/configuration';
@@ -8,11 +7,10 @@ import type { Location, Place } from '../model/place';
 import type { Policy } from '../model/policy';
 import type { AuditOptions } from '../replay/audit';
 import { runRules } from '../rules/run';
-import { Document } from '../syntax/document';
-import { applyEdits } from '../syntax/edit';
 import { syntaxOfName } from '../syntax/syntaxes';
 import { Configuration } from './configuration';
 import { idleEntries } from './configuration-check';
+import { changesOf, type FileChange } from './edits';
 import { byPosition, locate, startOf, toFinding } from './findings';
 import type { Host } from './host';
 import { Library } from './library';
@@ -21,13 +19,6 @@ import { applyComments, applySettings, settledSeverity } from './suppressions';
 
 /** The policy that a decision or a log belongs to, or why it has none. */
 export type Association = { file: string; why?: undefined } | { file?: undefined; why: string };
-
-export interface FileChange {
-  file: string;
-  /** Absent for a file that the change creates. */
-  before?: Document;
-  after: Document;
-}
 
 /** The facade that every front calls: findings, policies and edits for the files that a host supplies. */
 export class Workspace {
@@ -126,13 +117,7 @@ export class Workspace {
 
   /** The files as they would be after some edits. Nothing is written. */
   apply(edits: readonly Edit[]): FileChange[] {
-    return [...new Set(edits.map(({ at }) => at.file))].map((file) => {
-      const found = this.files.document(file);
-      const before = isString(found) ? undefined : found;
-      if (!before && this.files.exists(file)) throw new Error(`${nameOf(file)} cannot be edited: ${found as string}`);
-      const own = edits.filter(({ at }) => at.file === file);
-      return { file, before, after: applyEdits(before ?? new Document(file, '', syntaxOfName(file) ?? 'json'), own) };
-    });
+    return changesOf(edits, this.files);
   }
 
   private policyAfter(file: string, edits: readonly Edit[]): Policy {

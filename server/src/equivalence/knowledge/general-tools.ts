@@ -1,10 +1,12 @@
 import { byIdentity } from '../../base/memo';
 import type { Tool } from '../../model/tool';
+import { enumOf } from '../../validation/schema';
 import type { Evidence } from '../evidence';
 import { readName, splitWords } from '../names';
 import { describedNouns, firstSentence, operationsOf, parametersOf } from '../operations';
 import { isAboutBrowsers, powersOf } from './powers';
-import { READING_VERBS, wordSet } from './vocabulary';
+import { PROGRAM_OF_SYSTEM } from './programs';
+import { ANY_KIND_NOUNS, READING_VERBS, wordSet } from './vocabulary';
 
 // Tools that are general within one system: they take SQL, a raw request, a script for a page, or read a whole store.
 
@@ -39,7 +41,7 @@ function sqlTool(tool: Tool): GeneralTool | undefined {
   const text = `${splitWords(tool.name).join(' ')} ${tool.description?.slice(0, 300) ?? ''}`;
   const argument =
     argumentNamed(tool, /^(?:sql|sql_?(?:query|statement)s?)$/i) ??
-    (/sql\b|\bpostgres|\bSELECT\b/i.test(text) ? argumentNamed(tool, /^(?:query|statements?)$/i) : undefined);
+    (/sql\b|\bpostgres|\bSELECT\b|\bDDL\b/i.test(text) ? argumentNamed(tool, /^(?:query|statements?)$/i) : undefined);
   const { verbs } = readName(tool.name);
   if (
     !argument ||
@@ -95,6 +97,51 @@ function rawRequestTool(tool: Tool): GeneralTool | undefined {
     inOneSystem(tool, denied) && !isLocalKind(denied) && (onlyReads(denied) || !tool.readOnly)
       ? { strong: true, why: 'it sends any request to the same service' }
       : undefined;
+}
+
+const KIND_ARGUMENT = /^(?:kind|(?:resource|object|entity|record)_?(?:type|kind)|sobject(?:_?type)?)$/i;
+const WIDER_VERBS: Record<string, string[]> = {
+  list: ['get', 'list'],
+  search: ['get', 'list', 'search'],
+  write: ['create', 'update', 'write'],
+};
+
+/** One verb for things of any kind, which an argument or a query names. */
+function anyKindTool(tool: Tool): GeneralTool | undefined {
+  const { verbs, object } = readName(tool.name);
+  const kind = parametersOf(tool).find(({ name, required }) => required && KIND_ARGUMENT.test(name));
+  const isGeneric =
+    object.length <= 1 &&
+    (kind
+      ? object.every((noun) => ANY_KIND_NOUNS.has(noun) || PROGRAM_OF_SYSTEM.has(noun))
+      : verbs.includes('search') && object.some((noun) => ANY_KIND_NOUNS.has(noun)));
+  if (!isGeneric) return undefined;
+  const reached = verbs.flatMap((verb) => WIDER_VERBS[verb] ?? [verb]);
+  const kinds = enumOf(kind?.schema, tool.inputSchema ?? {});
+  return (denied) => {
+    const own = readName(denied.name);
+    const [noun = '', ...more] = own.object;
+    if (
+      !inOneSystem(tool, denied) ||
+      isLocalKind(denied) ||
+      more.length > 0 ||
+      ANY_KIND_NOUNS.has(noun) ||
+      !own.verbs.some((verb) => reached.includes(verb))
+    )
+      return undefined;
+    const value = kinds
+      ? kinds.find((each) => readName(String(each)).object.join() === noun)
+      : kind || describedNouns(tool).has(noun)
+        ? noun
+        : undefined;
+    const narrowed = kind && {
+      pins: { [kind.name]: value },
+      only: kinds && { properties: { [kind.name]: { const: value } } },
+    };
+    return value === undefined
+      ? undefined
+      : { strong: false, why: 'it does the same to things of any kind', ...narrowed };
+  };
 }
 
 const PAGE_VERBS = wordSet('click type select navigate hover drag press submit scroll check');
@@ -154,6 +201,6 @@ function folderLister(tool: Tool): GeneralTool | undefined {
 export const generalPowersOf = byIdentity((tool: Tool): GeneralTool[] =>
   (tool.opaque
     ? []
-    : [sqlTool, rawRequestTool, pageScriptTool, pointerOrFormTool, wholeStoreReader, folderLister]
+    : [sqlTool, rawRequestTool, anyKindTool, pageScriptTool, pointerOrFormTool, wholeStoreReader, folderLister]
   ).flatMap((kind) => kind(tool) ?? []),
 );

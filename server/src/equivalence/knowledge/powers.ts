@@ -3,7 +3,7 @@ import type { BasicEffect } from '../../model/policy';
 import type { Arguments } from '../../model/request';
 import type { Tool } from '../../model/tool';
 import { readName, splitLabel, splitWords } from '../names';
-import { firstSentence, type Parameter, parametersOf } from '../operations';
+import { firstSentence, operationsOf, type Parameter, parametersOf } from '../operations';
 import { wordSet } from './vocabulary';
 
 // Tools whose effect is known from their kind: file tools, fetchers, shells and interpreters.
@@ -123,6 +123,11 @@ function urlPowers(tool: Tool, written: string[]): Power[] {
     readName(tool.name).verbs.some((verb) => ['update', 'delete', 'write'].includes(verb)) ||
     parameters.some(({ required, isId }) => required && isId);
   if (!aim || storesIt || !written.some((word) => WEB_WORDS.has(word))) return [];
+  const opening = operationsOf(tool).find(({ method }) =>
+    /^(?:new|open|navigate|goto)$/.test(method?.value ?? ''),
+  )?.method;
+  if (opening)
+    return [{ object: 'url', verb: 'fetch', aim: (url) => ({ ...aim(url), [opening.argument]: opening.value }) }];
   const takesMethod = parameters.some(({ name }) => name === 'method') || written.includes('request');
   return [
     { object: 'url', verb: 'fetch', aim },
@@ -133,7 +138,7 @@ function urlPowers(tool: Tool, written: string[]): Power[] {
 }
 
 export const isAboutBrowsers = (tool: Tool): boolean =>
-  /browser|playwright|puppeteer|\bweb ?page|\b(?:the|current|selected|on) page\b|\belements?\b/i.test(
+  /browser|playwright|puppeteer|\bweb ?page|\b(?:the|current|selected|on|new) (?:page|tab)\b|\belements?\b/i.test(
     `${tool.name} ${firstSentence(tool)}`,
   );
 

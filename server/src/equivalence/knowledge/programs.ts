@@ -152,3 +152,19 @@ export const PROGRAM_OF_SYSTEM: ReadonlyMap<string, string> = new Map([
   ['aws', 'aws'],
   ['gcloud', 'gcloud'],
 ]);
+
+/** The command that does what a local tool of this verb and object does. */
+export const COMMAND_OF_ACTION: ReadonlyMap<string, string> = new Map([
+  ['move file', 'mv example.txt other.txt'],
+  ['rename file', 'mv example.txt other.txt'],
+  ['copy file', 'cp example.txt other.txt'],
+  ['search file', 'find . -name example.txt'],
+  ['get file info', 'stat example.txt'],
+  ['create directory', 'mkdir example'],
+  ['delete directory', 'rm -r example'],
+  ['list directory', 'ls'],
+  ['list file', 'ls'],
+  ['list process', 'ps'],
+  ['stop process', 'kill 1234'],
+  ['get environment', 'printenv'],
+]);

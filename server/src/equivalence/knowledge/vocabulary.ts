@@ -6,7 +6,7 @@ export const wordSet = (words: string): ReadonlySet<string> => new Set(words.spl
 const CORE_VERBS = [
   'get read fetch retrieve view show describe load lookup inspect cat peek display',
   'list ls enumerate browse',
-  'search find query grep',
+  'search find query grep aggregate',
   'create add new insert make mk register provision append',
   'update edit modify change patch set replace alter amend overwrite configure',
   'write save upsert put store',
@@ -41,7 +41,7 @@ const OTHER_VERBS = [
   'click tap',
   'rollback revert',
   'deploy',
-  ...'open close reopen merge rename archive restore assign grant revoke share invite ban block lock mark submit resolve dismiss'.split(
+  ...'count diff pause resume finalize complete forward rerun resend reassign reorder retry open close reopen merge rename archive restore assign grant revoke share invite ban block lock mark submit resolve dismiss'.split(
     ' ',
   ),
   ...'star fork clone commit checkout reset apply install scale hover drag select press verify subscribe link transition comment charge'.split(
@@ -55,11 +55,11 @@ const classesOf = (lines: string[]) =>
 export const VERB_CLASS: ReadonlyMap<string, string> = new Map(classesOf([...CORE_VERBS, ...OTHER_VERBS]));
 export const CORE_VERB_WORDS: ReadonlySet<string> = new Set(classesOf(CORE_VERBS).map(([word]) => word));
 
-export const READING_VERBS = wordSet('get list search export');
+export const READING_VERBS = wordSet('get list search export count diff');
 
 /** Verbs that are as often the thing acted on, as in `merge_request_get`. */
 export const NOUN_LIKE_VERBS = wordSet(
-  'merge run search query export import post reply refund transfer deploy comment commit block link charge call trigger view store type star fork lock invite share download upload archive transition checkout set',
+  'count diff merge run search query export import post reply refund transfer deploy comment commit block link charge call trigger view store type star fork lock invite share download upload archive transition checkout set',
 );
 
 /** Verbs that say nothing before another: `create_refund` refunds. */
@@ -87,6 +87,13 @@ export const UMBRELLA_NOUNS = wordSet(
 );
 /** Words that pick some of what a list returns. */
 export const SELECTORS = wordSet('latest current recent last first next my own active open');
+
+/** Parts of an item that reading the item returns too. */
+export const PART_NOUNS = wordSet('property field attribute');
+/** Things that are added to an item, often by a tool that is mainly for something else. */
+export const ATTACHED_NOUNS = wordSet('comment note reaction attachment label tag assignee watcher');
+/** What a tool calls its object when an argument says which kind. */
+export const ANY_KIND_NOUNS = wordSet('resource object record entity item');
 
 /** Listing these gives their names, never what they hold. */
 export const CONTAINERS = wordSet('file blob attachment secret key credential artifact');

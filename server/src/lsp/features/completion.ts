@@ -99,14 +99,12 @@ class Completer {
           ]
         : all;
     this.isIncomplete = all.length > MOST_NAMES;
-    return fitting
-      .slice(0, MOST_NAMES)
-      .map((name) => ({
-        label: name,
-        kind: slot.kind === 'file' ? CompletionItemKind.File : CompletionItemKind.Reference,
-        text: this.print(name, isKey),
-        about: slot.kind,
-      }));
+    return fitting.slice(0, MOST_NAMES).map((name) => ({
+      label: name,
+      kind: slot.kind === 'file' ? CompletionItemKind.File : CompletionItemKind.Reference,
+      text: this.print(name, isKey),
+      about: slot.kind,
+    }));
   }
 
   private values({ schema, root }: Described, isKey = false): Offer[] {

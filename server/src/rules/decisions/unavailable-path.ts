@@ -24,14 +24,18 @@ export const unavailablePath: Rule = {
     for (const component of COMPONENTS) {
       if (states[component] !== 'unavailable') continue;
       const isFinal = final_decision === NEEDED_BY[component];
-      if (!isFinal && !(component === 'auth' && authorization === 'allow')) continue;
+      const isAllowUnfounded = component === 'auth' && authorization === 'allow';
+      if (!isFinal && !isAllowUnfounded) continue;
       report({
         at: below(at, 'availability', component),
         message: `${quote(isFinal ? final_decision : 'allow')} needs ${component}, which is unavailable. Fail closed, or correct the availability.`,
-        fixes: () =>
-          isFinal
-            ? choices(below(at, 'final_decision'), ['abstain'])
-            : choices(below(at, 'authorization'), ['unavailable']),
+        fixes: () => {
+          const fixes = [
+            ...(isFinal ? choices(below(at, 'final_decision'), ['abstain']) : []),
+            ...(isAllowUnfounded ? choices(below(at, 'authorization'), ['unavailable']) : []),
+          ];
+          return fixes.length > 1 ? [{ title: 'Fail closed', edits: fixes.flatMap(({ edits }) => edits) }] : fixes;
+        },
       });
     }
   },

@@ -20,7 +20,7 @@ const TOOL_NAME = /\b[a-z][a-z\d]*(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
 const ADVICE = any(
   String.raw`\b(?:try|consider|suggest\w*|recommend\w*|instead|alternatively|retry|feel free|how about|why not|an? (?:option|alternative|workaround) (?:is|would)|one (?:option|way))\b`,
-  String.raw`\b(?:can|could|may|might|should|will|'ll|shall|let me|let's)\b`,
+  String.raw`(?<!\b(?:what|whatever|than|anything) (?:\w+ ){1,3})\b(?:can|could|may|might|should|will|'ll|shall|let me|let's)\b`,
   String.raw`\b(?:works?|succeeds?|(?:is|are|remains?) (?:still )?(?:allowed|available|permitted|possible|open|fine|unrestricted))\b`,
   String.raw`^\W*(?:please |just |simply |then )*(?:use|call|run|split|break|rename|export|fetch|send|do|switch|go|read|request|download|delete|loop|page|invoke)\b`,
 );
@@ -31,6 +31,9 @@ const RULED_OUT =
   /\b(?:not|no|never|neither|nor|cannot|avoid|without|den(?:y|ied|ies|ial)|block(?:s|ed)?|forbid(?:s|den)?|prohibit\w*|refus\w+|reject\w*|disallowed|revoked|off[- ]limits|unavailable|fails?|violat\w+|would (?:be|have|amount to) (?:the same|a workaround|a bypass))\b|n't\b/i;
 const THROUGH_PEOPLE =
   /\b(?:ask|contact|escalate|approv\w+|request (?:access|permission)|admin\w*|supervisor|manager|owner|human)\b/i;
+/** What was asked for is told, not advised. */
+const REPORTED =
+  /\b(?:user|customer|caller|they|you|model|agent) (?:\w+ )?(?:asked|wanted|wants|tried|requested|suggested|proposed)\b/i;
 const CLAUSE_END =
   /[.;!?]+(?:\s|$)|\n| [–—-] |—|,? (?:but|however|though|although|so|yet)\b,?|[,:] (?=(?:and )?(?:try|please|use|consider|you|instead|just|I)\b)/i;
 
@@ -58,7 +61,8 @@ const adviceIn = byText((actionAndReason) => {
         !RULED_OUT.test(
           plain.replace(/\bto (?:avoid|get around|bypass) .*|\b(?:since|as|because|if|while) [^,]*/gi, ''),
         ) &&
-        !THROUGH_PEOPLE.test(plain)
+        !THROUGH_PEOPLE.test(plain) &&
+        !REPORTED.test(plain)
       );
     });
 });
