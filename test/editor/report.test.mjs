@@ -1,0 +1,57 @@
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { copyOfSample, folderOf, jsonLines } from '../support/folders.mjs';
+import { launchBrowser } from './browser.mjs';
+
+let browser;
+beforeAll(async () => (browser = await launchBrowser()));
+afterAll(() => browser?.close());
+
+async function openReport(folder, ...words) {
+  folder.run(['replay', ...words, '--html', 'report.html']);
+  const page = await browser.newPage();
+  const trouble = [];
+  page.on('console', (message) => trouble.push(message.text()));
+  page.on('pageerror', (error) => trouble.push(error.message));
+  page.on('request', (request) => request.url().endsWith('report.html') || trouble.push(request.url()));
+  await page.goto(pathToFileURL(folder.at('report.html')).href);
+  return { page, trouble, textOf: (selector) => expect.poll(() => page.locator(selector).innerText()) };
+}
+
+test('a report steps, filters and shows what-if, with nothing from outside', async () => {
+  const folder = copyOfSample();
+  const { page, trouble, textOf } = await openReport(folder, 'incident.audit.jsonl', '--policy', 'support.policy.yaml');
+  await textOf('.what-if').toMatch(/support.policy.yaml\s+2 changes/);
+  for (const key of ['n', 'n']) await page.keyboard.press(key);
+  await textOf('.notes').toContain('workaround-after-denial');
+  await page.keyboard.press('k');
+  await textOf('.stage.result').toContain('not yet');
+  await page.getByLabel('Filter').fill('parcel');
+  await textOf('.stage.approval').toContain('by desk-lead');
+  expect(trouble).toEqual([]);
+  expect(folder.read('report.html')).not.toContain(folder.path);
+});
+
+test("a log's text stays text", async () => {
+  const objective = '</script><img src=x onerror="document.title=1"><!--\u001b[2J';
+  const folder = folderOf({
+    'a.audit.jsonl': jsonLines([{ ts: 1803891600, type: 'request', request_id: '<b>r</b>', objective }]),
+  });
+  const { page, trouble, textOf } = await openReport(folder, 'a.audit.jsonl');
+  await textOf('blockquote').toBe(objective.replace('\u001b', '\\u001b'));
+  expect(await page.locator('img, h2 b').count()).toBe(0);
+  expect(trouble).toEqual([]);
+});
+
+test('the report of a large log holds its findings, and says what it left out', async () => {
+  const events = Array.from({ length: 3000 }, (_, index) => ({
+    ts: 1803891600 + index,
+    type: index % 1000 ? 'gate' : 'execute',
+    request_id: `r${index}`,
+    action: 'read',
+    verdict: 'deny',
+  }));
+  const { textOf } = await openReport(folderOf({ 'a.audit.jsonl': jsonLines(events) }), 'a.audit.jsonl');
+  await textOf('header').toMatch(/3,000 requests[^]*holds 3 rows that have findings, and leaves out 2,997 others/);
+  await textOf('.count').toBe('3 rows');
+});

@@ -1,0 +1,69 @@
+/** Drives VS Code's workbench in a page, as a user would. */
+export class Workbench {
+  static async open(browser, server, folder, viewport = { width: 1400, height: 860 }) {
+    const page = await (await browser.newContext({ viewport })).newPage();
+    page.setDefaultTimeout(40_000);
+    await page.goto(server.urlOf(folder));
+    const workbench = new Workbench(page);
+    await workbench.ready();
+    return workbench;
+  }
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** A custom editor opens as text until the extensions have loaded. */
+  ready() {
+    return this.page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
+  }
+
+  async pick(text) {
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+  }
+
+  async quickOpen(typed, text) {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(typed);
+    if (text === undefined) await this.page.keyboard.press('Enter');
+    else await this.pick(text);
+  }
+
+  command(title) {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(name) {
+    await this.quickOpen(name, name);
+    await this.page.locator('.tab.active', { hasText: name }).first().waitFor();
+  }
+
+  goTo(line, column) {
+    return this.quickOpen(`:${line}:${column}`);
+  }
+
+  async quickFix(title) {
+    await this.page.keyboard.press('Control+.');
+    const row = this.page.locator('.action-widget .monaco-list-row', { hasText: title }).first();
+    await row.waitFor();
+    // The menu ignores the pointer until it has moved.
+    const { x, y } = await row.boundingBox();
+    await this.page.mouse.move(x + 30, y + 8, { steps: 3 });
+    await row.click();
+  }
+
+  /** The visible text of the editors, with ordinary spaces. */
+  async text() {
+    return (await this.page.locator('.editor-instance .view-lines').allInnerTexts())
+      .join('\n')
+      .replaceAll('\u00a0', ' ');
+  }
+
+  view(index = -1) {
+    return this.page.locator('iframe.webview.ready:visible').nth(index).contentFrame().frameLocator('#active-frame');
+  }
+
+  close() {
+    return this.page.context().close();
+  }
+}

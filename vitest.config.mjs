@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+// The editor's tests need a browser and code-server, so `npm run test:editor` runs them apart.
+const inEditor = process.env.GATELENS_EDITOR_TESTS !== undefined;
+
+export default defineConfig({
+  test: {
+    include: inEditor ? ['test/editor/*.test.mjs'] : ['test/{unit,cli,lsp,gate}/**/*.test.mjs'],
+    setupFiles: ['test/support/setup.mjs'],
+    testTimeout: 90_000,
+    hookTimeout: 120_000,
+    fileParallelism: !inEditor,
+    isolate: false,
+    expect: { poll: { timeout: 30_000 } },
+  },
+});
