@@ -1,4 +1,5 @@
 // Builds dist/: the command line with the language server, the gate library, the extension and its views.
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
@@ -30,10 +31,10 @@ rmSync('dist', { recursive: true, force: true });
 await generate();
 const plugins = [lazyModules((options) => bundle({ ...NODE, ...options }))];
 await Promise.all([
+  bundle({ ...NODE, plugins, entryPoints: ['server/src/cli/main.ts'], outfile: 'dist/main.js' }),
   bundle({
     ...NODE,
-    plugins,
-    entryPoints: ['server/src/cli/main.ts'],
+    entryPoints: ['server/src/cli/launch.ts'],
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
   }),
@@ -54,3 +55,5 @@ await Promise.all([
   writeTypes(),
 ]);
 writeNotices(metafiles, 'dist/NOTICES.txt');
+// The samples have findings, so this run's exit status says nothing.
+spawnSync(process.execPath, ['--require', './tools/save-bytecode.cjs', 'dist/cli.js', 'check', 'samples/help-desk']);

@@ -34,9 +34,13 @@ function write(name, ajv, id, json, types = '', type = 'unknown') {
     `import type { ValidateFunction } from 'ajv';
 import { json, validate } from './${name}.validator.cjs';
 ${types}
+// The validator is loaded on first use, and then kept at hand: a log asks for it on every line.
+let kept: { json: typeof json; validate: ValidateFunction<${type}> } | undefined;
+const load = () => (kept = { json, validate: validate as ValidateFunction<${type}> });
+
 export const ${camelCase(name)}Schema = {
-  get json() { return json; },
-  get validate() { return validate as ValidateFunction<${type}>; },
+  get json() { return (kept ?? load()).json; },
+  get validate() { return (kept ?? load()).validate; },
 };
 `,
   );

@@ -5,6 +5,15 @@ import { basename, dirname, resolve } from 'node:path';
 
 const LAZY = /^(?:yaml|unbash|minimatch)$|\.validator\.cjs$|\/ajv-dialects$/;
 
+const LAZY_BUILT_IN = /^(?:node:)?(?:child_process|crypto|os|stream\/consumers|timers\/promises|worker_threads)$/;
+
+const require = createRequire(import.meta.url);
+
+const standIn = (id, keys) => `let loaded;
+  for (const key of ${JSON.stringify(keys)}) {
+    Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require('${id}'))[key] });
+  }`;
+
 /** @param bundle builds one separate bundle */
 export function lazyModules(bundle) {
   const bundles = new Map();
@@ -12,7 +21,7 @@ export function lazyModules(bundle) {
   async function bundleApart(source, name) {
     const outfile = resolve(`dist/lazy/${name}.js`);
     await bundle({ entryPoints: [source], outfile });
-    return Object.keys(createRequire(import.meta.url)(outfile));
+    return Object.keys(require(outfile));
   }
 
   return {
@@ -25,13 +34,18 @@ export function lazyModules(bundle) {
       });
       host.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path: name, pluginData: source }) => {
         if (!bundles.has(name)) bundles.set(name, bundleApart(source, name));
-        const contents = `let loaded;
-          for (const key of ${JSON.stringify(await bundles.get(name))}) {
-            Object.defineProperty(exports, key, { enumerable: true, get: () => (loaded ??= require('./lazy/${name}.js'))[key] });
-          }`;
-        return { contents, resolveDir: dirname(source) };
+        return { contents: standIn(`./lazy/${name}.js`, await bundles.get(name)), resolveDir: dirname(source) };
       });
       host.onResolve({ filter: /^\.\/lazy\//, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+
+      host.onResolve({ filter: LAZY_BUILT_IN }, ({ path, namespace }) =>
+        namespace === 'built-in'
+          ? { path, external: true }
+          : { path: path.replace('node:', ''), namespace: 'built-in' },
+      );
+      host.onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+        contents: standIn(`node:${path}`, Object.keys(require(path))),
+      }));
     },
   };
 }

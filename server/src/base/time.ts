@@ -3,16 +3,33 @@ const ISO_8601 = /^\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(Z|z|[+-
 /** Epoch seconds stay below this until the year 5138, and epoch milliseconds passed it in 1973. */
 const FIRST_MILLISECONDS = 1e11;
 
+let day = { text: 'none', start: NaN };
+
+function digitsAt(text: string, start: number, count: number, most: number): number {
+  let number = 0;
+  for (let index = start; index < start + count; index++) {
+    const digit = text.charCodeAt(index) - 48;
+    number = digit >= 0 && digit <= 9 ? number * 10 + digit : NaN;
+  }
+  return number <= most ? number : NaN;
+}
+
+/** What `toISOString` writes, and so nearly every line of a log: only a new day is worth a `Date.parse`. */
+function exactInstant(text: string): number {
+  if (text[10] !== 'T' || text[13] !== ':' || text[16] !== ':' || text[19] !== '.' || text[23] !== 'Z') return NaN;
+  const date = text.slice(0, 10);
+  if (date !== day.text) day = { text: date, start: Date.parse(`${date}T00:00:00Z`) };
+  const seconds = digitsAt(text, 11, 2, 23) * 3600 + digitsAt(text, 14, 2, 59) * 60 + digitsAt(text, 17, 2, 59);
+  return day.start + seconds * 1000 + digitsAt(text, 20, 3, 999);
+}
+
 /** ISO 8601, or epoch seconds or milliseconds, as epoch milliseconds. A time with no offset is UTC on every machine. */
 export function parseInstant(value: unknown): number | undefined {
   if (typeof value === 'number')
     return Number.isFinite(value) ? (value < FIRST_MILLISECONDS ? value * 1000 : value) : undefined;
   if (typeof value !== 'string') return undefined;
-  // What `toISOString` writes, and so nearly every line of a log.
-  if (value.length === 24 && value.charCodeAt(23) === 90 && value.charCodeAt(10) === 84) {
-    const instant = Date.parse(value);
-    if (!Number.isNaN(instant)) return instant;
-  }
+  const exact = value.length === 24 ? exactInstant(value) : NaN;
+  if (!Number.isNaN(exact)) return exact;
   const parts = ISO_8601.exec(value);
   if (!parts) return /^\d{9,}(\.\d+)?$/.test(value) ? parseInstant(Number(value)) : undefined;
   const offset = parts[1] ?? '';

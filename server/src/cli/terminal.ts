@@ -40,12 +40,12 @@ const PROGRESS_AFTER_MILLISECONDS = 400;
 
 /** One line on standard error that is rewritten in place, on a terminal and once the work has proved long. */
 export class Progress {
-  private next = performance.now() + PROGRESS_AFTER_MILLISECONDS;
+  private next = Date.now() + PROGRESS_AFTER_MILLISECONDS;
   private shown = false;
 
   show(text: () => string): void {
-    if (!process.stderr.isTTY || performance.now() < this.next) return;
-    this.next = performance.now() + 100;
+    if (!process.stderr.isTTY || Date.now() < this.next) return;
+    this.next = Date.now() + 100;
     this.shown = true;
     process.stderr.write(`\r\x1b[K${printable(text()).slice(0, process.stderr.columns - 1)}`);
   }

@@ -1,49 +1,74 @@
-interface Slot {
-  value: unknown;
-  /** The keys whose values were computed from this one. */
-  dependents?: Set<string>;
+/** One remembered answer. It outlives its value, so that those who depend on it are listed only once. */
+export class Slot<Value = unknown> {
+  isKnown = false;
+  value: Value | undefined;
+  /** Most answers serve one other, and thousands of sets would cost more than the answers. */
+  private dependent: Slot | undefined;
+  private moreDependents: Set<Slot> | undefined;
+
+  constructor(
+    readonly answers: Answers<Value>,
+    readonly key: string,
+  ) {}
+
+  serves(slot: Slot): void {
+    if ((this.dependent ??= slot) !== slot) (this.moreDependents ??= new Set()).add(slot);
+  }
+
+  /** Forgets the value, and gives the slots that were computed from it. */
+  empty(): Slot[] {
+    const dependents = this.dependent ? [this.dependent, ...(this.moreDependents ?? [])] : [];
+    this.isKnown = false;
+    this.value = this.dependent = this.moreDependents = undefined;
+    return dependents;
+  }
 }
 
-/** Remembers answers and what each was computed from, so that a change drops exactly what depended on it. */
+/** Remembers what each answer was computed from, so that a change drops exactly what depended on it. */
 export class Cache {
-  private readonly slots = new Map<string, Slot>();
-  private asking: string | undefined;
+  asking: Slot | undefined;
 
-  get<Value>(key: string, compute: () => Value): Value {
-    let slot = this.slots.get(key);
-    if (!slot) this.slots.set(key, (slot = { value: this.as(key, compute) }));
-    if (this.asking !== undefined) (slot.dependents ??= new Set()).add(this.asking);
-    return slot.value as Value;
-  }
-
-  /** Runs `compute` without making the current answer depend on what it reads. */
-  untracked<Value>(compute: () => Value): Value {
-    return this.as(undefined, compute);
-  }
-
-  peek(key: string): { value: unknown } | undefined {
-    return this.slots.get(key);
-  }
-
-  /** Drops a key and all that depends on it, adding each to `dropped`. */
-  drop(key: string, dropped: Set<string>): void {
-    const pending = [key];
-    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-      const slot = this.slots.get(next);
-      if (!slot) continue;
-      this.slots.delete(next);
-      dropped.add(next);
-      for (const dependent of slot.dependents ?? []) pending.push(dependent);
-    }
-  }
-
-  private as<Value>(key: string | undefined, compute: () => Value): Value {
+  /** Runs `compute` on behalf of `slot`; with none, no answer comes to depend on what it reads. */
+  as<Value>(slot: Slot | undefined, compute: () => Value): Value {
     const outer = this.asking;
-    this.asking = key;
+    this.asking = slot;
     try {
       return compute();
     } finally {
       this.asking = outer;
+    }
+  }
+}
+
+/** The answers to one question, by what was asked about. */
+export class Answers<Value> {
+  private readonly slots = new Map<string, Slot<Value>>();
+
+  constructor(private readonly cache: Cache) {}
+
+  get(key: string, compute: () => Value): Value {
+    let slot = this.slots.get(key);
+    if (!slot) this.slots.set(key, (slot = new Slot(this, key)));
+    if (!slot.isKnown) {
+      slot.value = this.cache.as(slot, compute);
+      slot.isKnown = true;
+    }
+    if (this.cache.asking) slot.serves(this.cache.asking);
+    return slot.value as Value;
+  }
+
+  peek(key: string): Slot<Value> | undefined {
+    const slot = this.slots.get(key);
+    return slot?.isKnown ? slot : undefined;
+  }
+
+  /** Drops an answer and all that depend on it, adding each to `dropped`. */
+  drop(key: string, dropped: Set<Slot>): void {
+    const pending: (Slot | undefined)[] = [this.peek(key)];
+    for (let slot = pending.pop(); slot; slot = pending.pop()) {
+      if (!slot.isKnown) continue;
+      dropped.add(slot);
+      for (const dependent of slot.empty()) pending.push(dependent);
     }
   }
 }

@@ -10,7 +10,7 @@ import type { Policy } from '../model/policy';
 import { unavailablePolicy } from '../model/verdict';
 import { Document } from '../syntax/document';
 import { type Syntax, syntaxOfName, syntaxOfText } from '../syntax/syntaxes';
-import { Cache } from './cache';
+import { Answers, Cache, type Slot } from './cache';
 import { Configuration } from './configuration';
 import type { Content, Entry, Host } from './host';
 import { type Listing, type Tree, walk } from './walk';
@@ -23,6 +23,18 @@ export const isCandidate = (name: string): boolean => syntaxOfName(name) !== und
 /** The files of a workspace: what each is, what it reads as, and which belong together. */
 export class Library implements Files {
   readonly cache = new Cache();
+  private readonly known = {
+    text: new Answers<boolean>(this.cache),
+    exists: new Answers<boolean>(this.cache),
+    list: new Answers<readonly Entry[] | string>(this.cache),
+    recognised: new Answers<Recognised | string | undefined>(this.cache),
+    format: new Answers<Format | undefined>(this.cache),
+    document: new Answers<Document | string>(this.cache),
+    source: new Answers<Source | undefined>(this.cache),
+    nearest: new Answers<string[]>(this.cache),
+    named: new Answers<string[]>(this.cache),
+    configuration: new Answers<Configuration>(this.cache),
+  };
   /** The last version of each recognised file, from which the next is parsed. */
   private readonly previous = new Map<string, Document>();
   /** A file that another includes is later located and edited in the syntax that it was read in. */
@@ -39,17 +51,17 @@ export class Library implements Files {
 
   /** Text is not kept, only the fact that it was asked for: most files of a workspace are none of ours. */
   content(file: string): Content | string {
-    this.cache.get(`text ${file}`, () => true);
+    this.known.text.get(file, () => true);
     return this.host.read(file);
   }
 
   private list(folder: string): readonly Entry[] | string {
-    return this.cache.get(`list ${folder}`, () => this.host.list(folder));
+    return this.known.list.get(folder, () => this.host.list(folder));
   }
 
   /** Nothing for a file of no known format; a string says why the file cannot be read. */
   recognised(file: string): Recognised | string | undefined {
-    return this.cache.get(`recognised ${file}`, () => {
+    return this.known.recognised.get(file, () => {
       const content = this.content(file);
       if (isString(content)) return content;
       const found = recognise(file, content.text, content.syntax, this.previous.get(file));
@@ -61,13 +73,13 @@ export class Library implements Files {
   }
 
   private currentFormat(file: string): Format | undefined {
-    const found = this.cache.untracked(() => this.recognised(file));
+    const found = this.cache.as(undefined, () => this.recognised(file));
     return isString(found) ? undefined : found?.format;
   }
 
   /** Those who ask only what a file is are not disturbed by edits that leave that as it was. */
   formatOf(file: string): Format | undefined {
-    return this.cache.get(`format ${file}`, () => this.currentFormat(file));
+    return this.known.format.get(file, () => this.currentFormat(file));
   }
 
   document(file: string, asked?: Syntax): Document | string {
@@ -76,7 +88,7 @@ export class Library implements Files {
     if (asked) this.syntaxes.set(file, asked);
     const syntax = this.syntaxes.get(file);
     if (found && (!asked || found.document.syntax === asked)) return found.document;
-    return this.cache.get(`document ${syntax ?? ''} ${file}`, () => {
+    return this.known.document.get(`${syntax ?? ''} ${file}`, () => {
       const content = this.content(file);
       if (isString(content)) return content;
       return content.cut
@@ -86,7 +98,7 @@ export class Library implements Files {
   }
 
   source(file: string): Source | undefined {
-    return this.cache.get(`source ${file}`, () => {
+    return this.known.source.get(file, () => {
       const found = this.recognised(file);
       if (!found || isString(found)) return undefined;
       return {
@@ -109,7 +121,7 @@ export class Library implements Files {
   }
 
   exists(file: string): boolean {
-    return this.cache.get(`exists ${file}`, () => this.host.exists(file));
+    return this.known.exists.get(file, () => this.host.exists(file));
   }
 
   nearest(file: string, format: Format): string[] {
@@ -117,7 +129,7 @@ export class Library implements Files {
   }
 
   nearestOfKind(file: string, kind: FileKind, only?: Format): string[] {
-    return this.cache.get(`nearest ${kind} ${only?.title ?? ''} ${folderOf(file)}`, () => {
+    return this.known.nearest.get(`${kind} ${only?.title ?? ''} ${folderOf(file)}`, () => {
       for (const folder of foldersUpTo(folderOf(file), this.host.rootOf(file))) {
         const found = this.candidatesIn(folder, kind).filter((path) => {
           const format = this.formatOf(path);
@@ -142,8 +154,8 @@ export class Library implements Files {
 
   named(file: string, name: string): string[] {
     const root = this.host.rootOf(file);
-    return this.cache.get(
-      `named ${name} ${root}`,
+    return this.known.named.get(
+      `${name} ${root}`,
       () => walk(this.tree, root, root, (candidate) => candidate === name).files,
     );
   }
@@ -161,7 +173,7 @@ export class Library implements Files {
 
   configuration(file: string): Configuration {
     const folder = folderOf(file);
-    return this.cache.get(`configuration ${folder}`, () => {
+    return this.known.configuration.get(folder, () => {
       const path = inFolder(folder, CONFIGURATION_NAME);
       const source = this.exists(path) ? this.source(path) : undefined;
       return source ? new Configuration(source) : folder === '/' ? NO_CONFIGURATION : this.configuration(folder);
@@ -174,7 +186,7 @@ export class Library implements Files {
 
   /** Whether any remembered answer rests on this file. */
   wasAskedAbout(file: string): boolean {
-    return (this.cache.peek(`text ${file}`) ?? this.cache.peek(`exists ${file}`)) !== undefined;
+    return (this.known.text.peek(file) ?? this.known.exists.peek(file)) !== undefined;
   }
 
   /** Whether it was one of ours when it was last read. */
@@ -182,16 +194,16 @@ export class Library implements Files {
     return this.previous.has(file);
   }
 
-  /** Forgets what depended on a file, and gives the keys that were dropped. `moved` means created or deleted. */
-  changed(file: string, moved: boolean): Set<string> {
-    const dropped = new Set<string>();
-    this.cache.drop(`text ${file}`, dropped);
+  /** Forgets what depended on a file, and gives the answers that were dropped. `moved` means created or deleted. */
+  changed(file: string, moved: boolean): Set<Slot> {
+    const dropped = new Set<Slot>();
+    this.known.text.drop(file, dropped);
     if (moved) {
-      this.cache.drop(`exists ${file}`, dropped);
-      for (const folder of foldersUpTo(file)) this.cache.drop(`list ${folder}`, dropped);
+      this.known.exists.drop(file, dropped);
+      for (const folder of foldersUpTo(file)) this.known.list.drop(folder, dropped);
     }
-    const format = this.cache.peek(`format ${file}`);
-    if (format && format.value !== this.currentFormat(file)) this.cache.drop(`format ${file}`, dropped);
+    const format = this.known.format.peek(file);
+    if (format && format.value !== this.currentFormat(file)) this.known.format.drop(file, dropped);
     return dropped;
   }
 }

@@ -8,6 +8,7 @@ import type { Policy } from '../model/policy';
 import type { AuditOptions } from '../replay/audit';
 import { runRules } from '../rules/run';
 import { syntaxOfName } from '../syntax/syntaxes';
+import { Answers } from './cache';
 import { Configuration } from './configuration';
 import { idleEntries } from './configuration-check';
 import { changesOf, type FileChange } from './edits';
@@ -23,6 +24,7 @@ export type Association = { file: string; why?: undefined } | { file?: undefined
 /** The facade that every front calls: findings, policies and edits for the files that a host supplies. */
 export class Workspace {
   readonly files: Library;
+  private readonly findings: Answers<Finding[] | undefined>;
 
   /** `chosenPolicy` is what every decision and log is held against, whatever is near it. */
   constructor(
@@ -30,6 +32,7 @@ export class Workspace {
     private readonly chosenPolicy?: string,
   ) {
     this.files = new Library(host);
+    this.findings = new Answers(this.files.cache);
   }
 
   source(file: string): Source | undefined {
@@ -57,7 +60,7 @@ export class Workspace {
 
   /** A file's findings; nothing if it is no document of a known format. Those in files that it includes come with it. */
   check(file: string): Finding[] | undefined {
-    return this.files.cache.get(`findings ${file}`, () => {
+    return this.findings.get(file, () => {
       const findings = this.unconfigured(file);
       const source = findings && this.source(file);
       if (!findings || !source) return undefined;
@@ -102,6 +105,7 @@ export class Workspace {
   configure(file: string, findings: Finding[], broken = findings.map(({ rule }) => rule)): Finding[] {
     const configuration = this.files.configuration(file);
     const expected = configuration.expectedOf(file);
+    if (findings.length + expected.length === 0) return findings;
     const unmet = expected
       .filter((rule) => !broken.includes(rule))
       .map((rule): Finding => ({
@@ -143,9 +147,8 @@ export class Workspace {
 
   /** Tells the workspace that a file changed, and gives the files whose findings may have changed with it. */
   changed(file: string, moved = false): string[] {
-    const prefix = 'findings ';
     return [...this.files.changed(file, moved)]
-      .filter((key) => key.startsWith(prefix))
-      .map((key) => key.slice(prefix.length));
+      .filter(({ answers }) => answers === this.findings)
+      .map(({ key }) => key);
   }
 }

@@ -1,0 +1,31 @@
+// Starts the command line from the bytecode that the build saved, which spares most of its start-up time.
+// The bytecode fits only the V8 that made it; under any other, the text is compiled as usual.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+type Wrapper = (
+  exports: object,
+  module: { exports: unknown },
+  require: (id: string) => unknown,
+  folder: string,
+) => void;
+
+function load(name: string): unknown {
+  const filename = join(__dirname, name);
+  const bytecode = `${filename}.${process.arch}-${process.versions.v8}.bytecode`;
+  const script = new Script(`(function (exports, module, require, __dirname) {${readFileSync(filename, 'utf8')}\n})`, {
+    filename,
+    cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+  });
+  const loaded = { exports: {} };
+  (script.runInThisContext() as Wrapper)(
+    loaded.exports,
+    loaded,
+    (id) => (id.startsWith('.') ? load(id) : module.require(id)),
+    __dirname,
+  );
+  return loaded.exports;
+}
+
+load('main.js');
