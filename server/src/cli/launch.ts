@@ -8,21 +8,26 @@ type Wrapper = (
   exports: object,
   module: { exports: unknown },
   require: (id: string) => unknown,
+  file: string,
   folder: string,
 ) => void;
 
 function load(name: string): unknown {
   const filename = join(__dirname, name);
   const bytecode = `${filename}.${process.arch}-${process.versions.v8}.bytecode`;
-  const script = new Script(`(function (exports, module, require, __dirname) {${readFileSync(filename, 'utf8')}\n})`, {
-    filename,
-    cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
-  });
+  const script = new Script(
+    `(function (exports, module, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
+    {
+      filename,
+      cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,
+    },
+  );
   const loaded = { exports: {} };
   (script.runInThisContext() as Wrapper)(
     loaded.exports,
     loaded,
     (id) => (id.startsWith('.') ? load(id) : module.require(id)),
+    filename,
     __dirname,
   );
   return loaded.exports;

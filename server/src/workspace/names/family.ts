@@ -12,6 +12,10 @@ const namedFiles = (source: Source) =>
     resolveFrom(folderOf(source.document.file), name),
   );
 
+/** By name, since a file is read anew when the listing of its folder changes. */
+const holds = (sources: readonly Source[], { document }: Source) =>
+  sources.some((each) => each.document.file === document.file);
+
 /** The files from which one takes its names, nearest first. */
 export function parentsOf(workspace: Workspace, source: Source): Source[] {
   const { document, reading, format } = source;
@@ -31,7 +35,7 @@ const lineageOf = (workspace: Workspace, source: Source) =>
 export function policyAround(workspace: Workspace, source: Source, others: () => Source[]): Policy | undefined {
   if (source.format.kind !== 'catalog')
     return lineageOf(workspace, source).find(({ reading }) => reading.policy)?.reading.policy;
-  return others().find((other) => other.reading.policy && parentsOf(workspace, other).includes(source))?.reading.policy;
+  return others().find((other) => other.reading.policy && holds(parentsOf(workspace, other), source))?.reading.policy;
 }
 
 /** A tool that is bound to no other capability is one too, and the two are renamed together. */
@@ -60,12 +64,11 @@ export function resolveName(workspace: Workspace, source: Source, mention: Menti
     definitions.length > 0
       ? lineage.filter(({ document }) => definitions.some(({ at }) => at.file === document.file))
       : lineage.filter(({ reading }) => reading.policy).slice(0, 1);
-  const scope = () =>
-    unique([
-      source,
-      ...homes,
-      ...all().filter((other) => lineageOf(workspace, other).some((each) => homes.includes(each))),
-    ]);
+  const own = unique([source, ...homes]);
+  const scope = () => [
+    ...own,
+    ...all().filter((other) => !holds(own, other) && lineageOf(workspace, other).some((each) => holds(homes, each))),
+  ];
   return { definitions, kinds, scope };
 }
 
