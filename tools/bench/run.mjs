@@ -1,0 +1,17 @@
+// Times the built product: node tools/bench/run.mjs [editor] [command] [log] [replay] [gate]
+import { removeFolders } from '../../test/support/folders.mjs';
+import { command } from './command.mjs';
+import { editor } from './editor.mjs';
+import { gate } from './gate.mjs';
+import { log, replay } from './logs.mjs';
+
+const PARTS = { editor, command, log, replay, gate };
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !(name in PARTS));
+if (unknown) throw new Error(`There is no part "${unknown}". There are: ${Object.keys(PARTS).join(', ')}.`);
+try {
+  for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[name]();
+} finally {
+  removeFolders();
+}
