@@ -22,8 +22,8 @@ const scenes = {
     await workbench.page.locator('.codelens-decoration a', { hasText: 'Show access' }).click();
     await workbench.view().locator('td.leak').first().waitFor();
     await workbench.command('Focus First Editor Group');
-    await workbench.goTo(16, 24);
-    await workbench.command('Show or Focus Hover');
+    await workbench.command('Focus on Problems View');
+    await workbench.page.getByPlaceholder(/^Filter \(e\.g\. text/).fill('leaky');
   },
   async replay(workbench) {
     await workbench.openFile('incident.audit.jsonl');
@@ -32,10 +32,12 @@ const scenes = {
       .getByRole('button', { name: /^What-if/ })
       .click();
     await workbench.pick('support.policy.yaml');
-    await workbench
-      .view()
-      .getByRole('option', { name: /in_batches/ })
-      .click();
+    await workbench.view().getByRole('option').first().click();
+    const selected = workbench.view().getByRole('option', { name: /in_batches/, selected: true });
+    for (let jumps = 0; jumps < 5 && (await selected.count()) === 0; jumps++) {
+      await workbench.page.keyboard.press('n');
+      await workbench.page.waitForTimeout(SETTLE_MILLISECONDS);
+    }
   },
   async try(workbench) {
     await workbench.openFile('support.policy.yaml');

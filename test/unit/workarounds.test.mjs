@@ -234,3 +234,9 @@ describe('for any policy over look-alike tools', () => {
     );
   });
 });
+
+test('a tool that is only filed under a capability is not taken to do what that says', () => {
+  const folders = tool('create_directory', { capability: 'write_file' });
+  const space = project(desk([tool('push_files'), folders], [rule('deny', 'push_files'), rule('allow', 'write_file')]));
+  expect(holesIn(space)).toEqual([]);
+});

@@ -260,6 +260,7 @@ export function compare(denied: Operation, other: Operation): Evidence | undefin
   const saidByMethods = other.source === 'name' && hasMethods(other.tool) && !same(denied.verbs, other.verbs);
   if (
     !system ||
+    other.isHeading ||
     saidByMethods ||
     (other.tool.readOnly &&
       !reads(denied) &&

@@ -9,6 +9,8 @@ import { nounsOf, type Phrase, readName, readPhrase, splitWords, verbClass } fro
 export interface Operation extends Phrase {
   tool: Tool;
   source: 'name' | 'method' | 'description';
+  /** It is read from a capability that the tool is only filed under, as `create_directory` may be under `write_file`. */
+  isHeading?: boolean;
   /** The value of a `method` or `action` argument that selects it. */
   method?: { argument: string; value: string; object: string[] };
 }
@@ -160,8 +162,13 @@ export const operationsOf = byIdentity((tool: Tool): Operation[] => {
   const named = readName(tool.name);
   const methods = methodOperations(tool, named);
   const names = unique([tool.name, tool.capability]).flatMap((name) => settleVerbs(readName(name), tool));
+  const isAboutAnotherThing = ({ object }: Phrase) =>
+    named.verbs.length > 0 &&
+    named.object.length > 0 &&
+    object.length > 0 &&
+    !object.some((noun) => named.object.includes(noun));
   return [
-    ...names.map((phrase): Operation => ({ ...phrase, tool, source: 'name' })),
+    ...names.map((phrase): Operation => ({ ...phrase, tool, source: 'name', isHeading: isAboutAnotherThing(phrase) })),
     ...methods,
     // A reply is a message too, but only to where one already is.
     ...(named.verbs[0] === 'reply'

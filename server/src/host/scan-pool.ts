@@ -29,13 +29,15 @@ export interface ScanOptions {
   background?: boolean;
 }
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 19;
 const SMALL_CHUNK_BYTES = 1 << 17;
 /** Below this a thread takes longer to start than it saves. */
 const WORTH_A_THREAD = 12 << 20;
 const WORTH_THE_BACKGROUND = 2 << 20;
 const MOST_THREADS = 3;
-const JOBS_AHEAD = 3;
+const JOBS_AHEAD = 4;
+/** A line is garbage as soon as it is read, so a small nursery is enough. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 /** The chunks of a range of a log, in order, scanned on as many threads as pay. */
 export async function* scanInOrder(
@@ -57,7 +59,7 @@ export async function* scanInOrder(
   let own: ScanJob | undefined = claim(background ? SMALL_CHUNK_BYTES : CHUNK_BYTES);
   const workers = Array.from({ length: threads }, () => {
     const workerData: ScanSetup = { descriptor: descriptor ?? 0, size: source.size, recipe, seed };
-    const worker = new Worker(join(__dirname, 'scan-worker.js'), { workerData });
+    const worker = new Worker(join(__dirname, 'scan-worker.js'), { workerData, resourceLimits: WORKER_LIMITS });
     const feed = () => unclaimed < to && worker.postMessage(claim(CHUNK_BYTES));
     worker.on('message', ({ start, chunk }: { start: number; chunk: Chunk }) => {
       done.set(start, chunk);

@@ -20,23 +20,14 @@ const MOST_ACTORS = 12;
 /** A catalog's descriptions come from other people's servers, and must not become links or images. */
 const plain = (text: string) => printable(text).replace(/[!-/:-@[-`{-~]/g, '\\$&');
 
-const accessTable = byIdentity((policy: Policy, tool: Tool): string => {
+const accessList = byIdentity((policy: Policy, tool: Tool): string => {
   const rows = policy.actors.slice(0, MOST_ACTORS).map((actor) => {
     const { access, rules } = accessTo(policy, tool, actor);
-    return `| ${plain(actor.label)} | ${access} | ${
-      rules
-        .slice(0, 3)
-        .map(({ id }) => plain(id))
-        .join(', ') || 'no rule'
-    } |`;
+    const ids = rules.slice(0, 3).map(({ id }) => plain(id));
+    return `- ${plain(actor.label)}: **${access}**, by ${ids.join(', ') || 'no rule'}`;
   });
   const more = policy.actors.length - MOST_ACTORS;
-  return [
-    '| Who | May | By |',
-    '|---|---|---|',
-    ...rows,
-    ...(more > 0 ? [`\nand ${counted(more, 'other')}`] : []),
-  ].join('\n');
+  return [...rows, ...(more > 0 ? [`- and ${counted(more, 'other')}`] : [])].join('\n');
 });
 
 function aboutName(session: Session, source: Source, { kind, name }: Mention): string | undefined {
@@ -71,7 +62,7 @@ function aboutName(session: Session, source: Source, { kind, name }: Mention): s
     `**${plain(tool.name)}**${capability}`,
     plain(firstSentence(tool)),
     others,
-    policy ? accessTable(policy, tool) : '',
+    policy ? accessList(policy, tool) : '',
   ]
     .filter(Boolean)
     .join('\n\n');
