@@ -119,7 +119,7 @@ const cases = {
       document.uri,
       positionOf(document, 'refund_order]'),
     );
-    assert.match(hover.contents[0].value, /\| faq \| deny \|[^]*\| triage \| conditional \|/);
+    assert.match(hover.contents[0].value, /faq: \*\*deny[^]*triage: \*\*conditional/);
   },
 
   async 'rename reaches the catalog, the policies, the tests and the decisions'() {

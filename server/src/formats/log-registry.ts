@@ -35,7 +35,7 @@ export function logFormatOf({ format, mappings, contract }: LogRecipe): LogForma
 const LINES_LOOKED_AT = 200;
 
 export function linesOf(head: string): JsonObject[] {
-  return head.split('\n', LINES_LOOKED_AT).flatMap((line) => {
+  return head.split(/\r?\n|\r/, LINES_LOOKED_AT).flatMap((line) => {
     try {
       const value: unknown = /^\s*\{.*\}\s*$/.test(line) ? JSON.parse(line) : undefined;
       return isObject(value) ? [value] : [];

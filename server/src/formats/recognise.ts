@@ -18,6 +18,12 @@ function isPlainlySomethingElse(format: Format, value: unknown): boolean {
   return !keys.some((key) => nearest(key, known));
 }
 
+/** Tabs for indentation flatten a YAML file past recognition, and it would then get no word of them. */
+function claimWithoutTabs(file: string, text: string): Format | undefined {
+  const { value } = new Document(file, text.replaceAll('\t', '  '), 'yaml');
+  return FORMATS.find((format) => format.claims?.(value, file));
+}
+
 export interface Recognised {
   format: Format;
   document: Document;
@@ -34,6 +40,9 @@ export function recognise(file: string, text: string, hint?: Syntax, previous?: 
   if (named?.ownsName) return { format: named, document };
   const claimed = FORMATS.find((format) => format.claims?.(document.value, file));
   if (claimed) return { format: claimed, document: claimed.syntax === named?.syntax ? document : parse(claimed) };
+  const reindented =
+    written === 'yaml' && document.errors.length > 0 && text.includes('\t') ? claimWithoutTabs(file, text) : undefined;
+  if (reindented) return { format: reindented, document };
   return named && (text.includes('\0') || !isPlainlySomethingElse(named, document.value))
     ? { format: named, document }
     : undefined;

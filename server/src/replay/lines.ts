@@ -81,6 +81,8 @@ export function parseLine(bytes: Buffer, from: number, to: number): JsonObject |
     const value: unknown = JSON.parse(text);
     return isObject(value) ? value : 'This line is not a JSON object.';
   } catch {
+    if (text.includes('}\r{'))
+      return 'These events are parted by a carriage return alone. A log has LF or CRLF line ends.';
     return 'This line is not valid JSON. It may be torn, or two events may have run together.';
   }
 }

@@ -129,7 +129,23 @@ class TreeBuilder {
   }
 }
 
-export function parseYaml(text: string, depth = 0): Parsed {
+/** Slips that cannot be seen, and that parsers misread or explain badly. Each is reported, and read as what was meant. */
+const UNSEEN: readonly [pattern: RegExp, meant: string, message: string][] = [
+  [
+    /\r(?!\n)/g,
+    '\n',
+    'Lines end in a carriage return alone, which YAML parsers read differently. Save the file with LF or CRLF.',
+  ],
+  [
+    /(?<=^[ -]{0,80}[\w-]{1,80}:)\u00a0/gm,
+    ' ',
+    'This is a no-break space, so the key is not read as one. Type an ordinary space.',
+  ],
+];
+
+export function parseYaml(written: string, depth = 0): Parsed {
+  const slips = UNSEEN.filter(([pattern]) => written.search(pattern) >= 0);
+  const text = slips.reduce((current, [pattern, meant]) => current.replace(pattern, meant), written);
   const source = parseDocument(text, {
     uniqueKeys: false,
     prettyErrors: false,
@@ -137,6 +153,10 @@ export function parseYaml(text: string, depth = 0): Parsed {
     resolveKnownTags: false,
   });
   const builder = new TreeBuilder(text);
+  for (const [pattern, , message] of slips) {
+    const start = written.search(pattern);
+    builder.errors.push({ span: { start, end: start + 1 }, message });
+  }
   for (const { code, message, pos } of source.errors) {
     const start = Math.min(pos[0], text.length);
     const span = { start, end: Math.min(Math.max(pos[1], start), text.length) };

@@ -64,10 +64,8 @@ export class Workspace {
       const findings = this.unconfigured(file);
       const source = findings && this.source(file);
       if (!findings || !source) return undefined;
-      const idle =
-        source.format.kind === 'configuration'
-          ? idleEntries(this.files.configuration(file), this.files, (other) => this.findingsOrLog(other))
-          : [];
+      if (source.format.kind !== 'configuration') return this.configure(file, findings);
+      const idle = idleEntries(this.files.configuration(file), this.files, (other) => this.findingsOrLog(other));
       return this.configure(file, [...findings, ...idle.map((defect) => toFinding(defect, this.files))]);
     });
   }
@@ -81,11 +79,18 @@ export class Workspace {
     if (!source) return undefined;
     const association = source.reading.decisions && this.policyOf(file);
     const policy = association?.file === undefined ? undefined : this.policy(association.file);
-    const defects = runRules({ ...source, policy, policyAfter: (edits) => this.policyAfter(file, edits) });
+    const { document, format, reading } = source;
+    const defects = runRules({
+      document,
+      format,
+      reading,
+      policy,
+      policyAfter: (edits) => this.policyAfter(file, edits),
+    });
     const settle = (defect: Defect) => toFinding(defect, this.files);
     // Where two files of one format act as one, each reports its own lines.
-    const own = defects.filter(({ at }) => at.file === file || this.files.formatOf(at.file) !== source.format);
-    const { kept, unused } = applyComments(source.document, own.map(settle));
+    const own = defects.filter(({ at }) => at.file === file || this.files.formatOf(at.file) !== format);
+    const { kept, unused } = applyComments(document, own.map(settle));
     return unused.length > 0 ? [...kept, ...unused.map(settle)] : kept;
   }
 

@@ -22,7 +22,7 @@ export const ledgerFormat: LogFormat = {
   title: 'det-acp ledger',
   records: ['gate', 'approvals', 'executions', 'results', 'chain'],
   claims: ({ seq, hash, type, sessionId }) =>
-    typeof seq === 'number' &&
+    seq !== undefined &&
     isString(hash) &&
     isString(sessionId) &&
     isString(type) &&

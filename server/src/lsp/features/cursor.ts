@@ -47,8 +47,10 @@ export function* cursorsAt(document: Document, offset: number): Generator<Cursor
     hasColon: /^[ \t]*:/.test(text.slice(span.end, span.end + 40)),
   };
   const hit = document.errors.length === 0 && (quote || syntax !== 'yaml') ? document.hit(offset) : undefined;
-  if (hit && hit.on !== 'container' && hit.span.start === span.start)
-    return yield { ...common, path: hit.path, isKey: hit.on === 'key', value: document.value };
+  if (hit && hit.on !== 'container' && hit.span.start === span.start) {
+    yield { ...common, path: hit.path, isKey: hit.on === 'key', value: document.value };
+    return;
+  }
 
   const startsLine = /^[\s-]*$/.test(
     text.slice(document.lines.span(document.lines.position(span.start).line).start, span.start),
