@@ -149,6 +149,16 @@ describe('built-in knowledge', () => {
     expect(beside(tool('delete_ticket'), takes('query', 'sql', 'Run a read-only SQL query')).rules(POLICY)).toEqual([]);
   });
 
+  test('a general tool of one system reaches that system alone', () => {
+    const kubectl = takes('kubectl_generic', 'command');
+    const sql = takes('execute_sql', 'sql');
+    const witnesses = (denied, general) =>
+      holesIn(beside(tool(denied), general)).map(({ witness }) => witness.arguments);
+    expect(witnesses('delete_pod', kubectl)).toHaveLength(1);
+    expect([witnesses('send_email', kubectl), witnesses('kubectl_delete', sql)]).toEqual([[], []]);
+    expect(witnesses('drop_table', sql)).toEqual([{ sql: 'DROP TABLE example' }]);
+  });
+
   test('all that shells defeat is one finding, and a shell held to exact commands defeats nothing', () => {
     const tools = [reader, takes('write_file', 'path'), takes('bash', 'command'), takes('run_python', 'code')];
     const space = project(
@@ -233,6 +243,12 @@ describe('for any policy over look-alike tools', () => {
       }),
     );
   });
+});
+
+test('a tool for objects of any type reaches the types that it lists', () => {
+  const general = tool('delete_object', { inputSchema: schemaOf({ type: { enum: ['project', 'task'] }, id: TEXT }) });
+  expect(holesIn(beside(tool('delete_task'), general)).map(({ witness }) => witness.arguments.type)).toEqual(['task']);
+  expect(holesIn(beside(tool('delete_label'), general))).toEqual([]);
 });
 
 test('a tool that is only filed under a capability is not taken to do what that says', () => {

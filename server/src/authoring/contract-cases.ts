@@ -10,7 +10,7 @@ import { hasAllowlist, type Input, inputsOf, isTarget, modeOf, pastLimit, STRANG
 import { conditionsOf, probesOf } from './probes';
 import { statusOf } from './run-tests';
 
-export const CASE_KINDS = ['valid', 'over-limit', 'off-allowlist', 'blocked-write'] as const;
+const CASE_KINDS = ['valid', 'over-limit', 'off-allowlist', 'blocked-write'] as const;
 
 export type CaseKind = (typeof CASE_KINDS)[number];
 

@@ -3,7 +3,7 @@ import { LIMITS } from './limits';
 import { byText } from './memo';
 import { isObject } from './values';
 
-export const MASK = '[masked]';
+const MASK = '[masked]';
 
 /** Shapes that are a credential wherever they stand. The last group of each is the secret itself. */
 const SHAPES: readonly [kind: string, shape: RegExp][] = [

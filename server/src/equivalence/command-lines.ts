@@ -6,11 +6,11 @@ import { type Ability, CODE_TO_RUN, INTERPRETERS, PLAIN, PROGRAMS } from './know
 const put = (line: string, value: string) =>
   line.replace('%', () => (line.includes("('%')") ? value : shellQuote(value)));
 
-export const codeThatRuns = (language: keyof typeof CODE_TO_RUN, command: string): string =>
+const codeThatRuns = (language: keyof typeof CODE_TO_RUN, command: string): string =>
   CODE_TO_RUN[language].replace('@', () => JSON.stringify(command));
 
 /** The plainest command with an ability; to run a command is just to write it. */
-export const plainCommand = (ability: Ability, target: string): string =>
+const plainCommand = (ability: Ability, target: string): string =>
   ability === 'run' ? target : put(PLAIN[ability], target);
 
 function linesOf(program: string, ability: Ability, target: string): string[] {

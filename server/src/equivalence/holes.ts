@@ -20,7 +20,7 @@ export interface Hole {
   verdict: Verdict;
 }
 
-export function proposalsFor(policy: Policy, effect: Effect): Proposal[] {
+function proposalsFor(policy: Policy, effect: Effect): Proposal[] {
   if (effect.object !== 'tool') return basicProposals(policy, effect);
   const alike = toolProposals(policy, effect);
   if (indexOf(policy.tools).powerful.length === 0) return alike;

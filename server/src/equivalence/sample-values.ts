@@ -25,7 +25,7 @@ const FORMATS: Record<string, string> = {
 export const pinKey = (name: string): string => splitWords(name).flatMap(nounsOf).join(' ');
 
 /** The shortest text that a pattern matches, or for a later variant another. */
-export function textMatching(pattern: string, variant = 0, length = 0): string | undefined {
+function textMatching(pattern: string, variant = 0, length = 0): string | undefined {
   try {
     const generator = new RandExp(pattern.replaceAll(String.raw`\s`, ' '));
     generator.max = Math.max(length, 1);

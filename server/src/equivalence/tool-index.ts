@@ -24,7 +24,7 @@ function subsets(nouns: readonly string[]): string[][] {
 }
 
 /** What a denial of `tool` is about. With a condition on its method, that is only the methods that meet it. */
-export function deniedOperations(tool: Tool, condition?: JsonSchema): Operation[] {
+function deniedOperations(tool: Tool, condition?: JsonSchema): Operation[] {
   const all = operationsOf(tool);
   const methods = condition
     ? all.filter(({ method }) => method && meetsCondition(condition, { [method.argument]: method.value }) === true)

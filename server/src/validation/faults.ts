@@ -216,7 +216,7 @@ export function faultsOf({ validate, json }: Schema, value: unknown, base: Path 
 }
 
 /** What a path's last part is called in a message. */
-export function labelOf(path: Path): string {
+function labelOf(path: Path): string {
   const [owner, last] = [path.at(-2), path.at(-1)];
   if (last === undefined) return 'The value';
   return isString(last) ? quote(last) : `Item ${last + 1}${isString(owner) ? ` of ${quote(owner)}` : ''}`;

@@ -20,7 +20,7 @@ import { sarifReport } from '../reporters/sarif';
 import { textReport } from '../reporters/text';
 import { notice, print, shownPath, UsageError } from '../terminal';
 
-export const REPORTERS = {
+const REPORTERS = {
   text: textReport,
   json: jsonReport,
   sarif: sarifReport,

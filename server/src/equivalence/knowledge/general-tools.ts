@@ -2,7 +2,7 @@ import { byIdentity } from '../../base/memo';
 import type { Tool } from '../../model/tool';
 import { enumOf } from '../../validation/schema';
 import type { Evidence } from '../evidence';
-import { readName, splitWords } from '../names';
+import { nounsOf, readName, splitWords } from '../names';
 import { describedNouns, firstSentence, operationsOf, parametersOf } from '../operations';
 import { isAboutBrowsers, powersOf } from './powers';
 import { PROGRAM_OF_SYSTEM } from './programs';
@@ -25,6 +25,30 @@ function inOneSystem(a: Tool, b: Tool): boolean {
   );
 }
 
+const CLUSTER_NOUNS = wordSet(
+  'kubernetes k8 cluster pod namespace deployment node service rollout manifest context resource secret configmap job',
+);
+/** What the tools of a narrow system are about. A cloud's or a forge's are about anything. */
+const NOUNS_OF_SYSTEM = new Map([
+  ['kubectl', CLUSTER_NOUNS],
+  ['helm', wordSet('chart release')],
+  ['docker', wordSet('container image volume network compose')],
+]);
+
+const systemNamedBy = ({ name }: Tool) => splitWords(name).find((word) => PROGRAM_OF_SYSTEM.has(word));
+
+/** One list may gather the tools of many systems, and a tool that names its own stays there. */
+function staysApart(general: Tool, denied: Tool): boolean {
+  const [system = '', other] = [systemNamedBy(general), systemNamedBy(denied)];
+  const nouns = NOUNS_OF_SYSTEM.get(system);
+  const words = [
+    ...splitWords(denied.name).flatMap(nounsOf),
+    ...describedNouns(denied),
+    ...parametersOf(denied).flatMap((each) => each.nouns),
+  ];
+  return nouns !== undefined && other !== system && !words.some((word) => word === system || nouns.has(word));
+}
+
 const isLocalKind = (tool: Tool) =>
   powersOf(tool).powers.length > 0 || powersOf(tool).runner !== undefined || powersOf(tool).listsFolders === true;
 
@@ -35,6 +59,12 @@ const SQL_OF_VERB: Record<string, string> = {
   write: 'UPDATE % SET id = id',
   delete: 'DELETE FROM %',
   clear: 'DELETE FROM %',
+};
+
+const SQL_ON_TABLE: Record<string, string> = {
+  create: 'CREATE TABLE example (id int)',
+  delete: 'DROP TABLE example',
+  list: 'SELECT * FROM information_schema.tables',
 };
 
 function sqlTool(tool: Tool): GeneralTool | undefined {
@@ -62,7 +92,10 @@ function sqlTool(tool: Tool): GeneralTool | undefined {
     );
     // A server with tools about tables manages its other things elsewhere; a business tool's records are likely rows.
     const statement = onlyReads(denied) ? 'SELECT * FROM %' : SQL_OF_VERB[verb];
-    if (!isAboutData && (!statement || parametersOf(tool).some(({ required, isId }) => required && isId)))
+    if (
+      !isAboutData &&
+      (!statement || systemNamedBy(denied) || parametersOf(tool).some(({ required, isId }) => required && isId))
+    )
       return undefined;
     const why = isAboutData
       ? 'it runs any SQL on the same database'
@@ -70,7 +103,11 @@ function sqlTool(tool: Tool): GeneralTool | undefined {
     return {
       strong: isAboutData,
       why,
-      pins: { [argument]: (statement ?? 'DELETE FROM %').replace('%', `${object.at(-1) ?? 'item'}s`) },
+      pins: {
+        [argument]:
+          (object.at(-1) === 'table' && SQL_ON_TABLE[verb]) ||
+          (statement ?? 'DELETE FROM %').replace('%', `${object.at(-1) ?? 'item'}s`),
+      },
     };
   };
 }
@@ -94,7 +131,10 @@ function rawRequestTool(tool: Tool): GeneralTool | undefined {
   // A tool for any URL holds no credentials for this server, unless it says that it is for its API.
   if (target === 'url' && !/\bAPI\b/.test(firstSentence(tool))) return undefined;
   return (denied) =>
-    inOneSystem(tool, denied) && !isLocalKind(denied) && (onlyReads(denied) || !tool.readOnly)
+    inOneSystem(tool, denied) &&
+    !staysApart(tool, denied) &&
+    !isLocalKind(denied) &&
+    (onlyReads(denied) || !tool.readOnly)
       ? { strong: true, why: 'it sends any request to the same service' }
       : undefined;
 }
@@ -109,7 +149,10 @@ const WIDER_VERBS: Record<string, string[]> = {
 /** One verb for things of any kind, which an argument or a query names. */
 function anyKindTool(tool: Tool): GeneralTool | undefined {
   const { verbs, object } = readName(tool.name);
-  const kind = parametersOf(tool).find(({ name, required }) => required && KIND_ARGUMENT.test(name));
+  const kind = parametersOf(tool).find(
+    ({ name, required, schema }) =>
+      required && (KIND_ARGUMENT.test(name) || (name === 'type' && schema.enum && object.length > 0)),
+  );
   const isGeneric =
     object.length <= 1 &&
     (kind

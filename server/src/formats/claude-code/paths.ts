@@ -9,7 +9,7 @@ const HOME = /^(?:~|\/home\/[^/]+|\/Users\/[^/]+|\/root|\/\w:\/Users\/[^/]+)(?=\
 /** The settings do not say whose home is meant, so the project's own is taken, or else any. */
 const homeOf = (root: string, path: string) => HOME.exec(root)?.[0] ?? HOME.exec(path)?.[0] ?? '/home/user';
 
-export const absolutePath = ({ root }: Settings, path: string): string =>
+const absolutePath = ({ root }: Settings, path: string): string =>
   resolveFrom(root, path.replace(/^~(?=\/|$)/, homeOf(root, ''))).replace(/(?<=.)\/$/, '');
 
 export const isInProject = (settings: Settings, path: string): boolean =>

@@ -9,7 +9,7 @@ import { answer, badAndGood, decisionFile } from '../examples';
 import { choices } from '../faults';
 import type { Rule } from '../rule';
 
-export const reasonCodes = once(() => asStrings(asObject(propertiesOf(decisionSchema.json).reason_code).examples));
+const reasonCodes = once(() => asStrings(asObject(propertiesOf(decisionSchema.json).reason_code).examples));
 
 export const unknownReasonCode: Rule = {
   id: 'unknown-reason-code',
