@@ -251,6 +251,22 @@ test('a tool for objects of any type reaches the types that it lists', () => {
   expect(holesIn(beside(tool('delete_label'), general))).toEqual([]);
 });
 
+test('one fix closes a route to all the tools that a glob denies', () => {
+  const admin = tool('ticket_admin', { inputSchema: schemaOf({ method: { enum: ['close', 'delete', 'export'] } }) });
+  const space = project(
+    desk(
+      [tool('delete_ticket'), tool('export_ticket'), admin],
+      [rule('deny', '*_ticket'), rule('allow', 'ticket_admin')],
+    ),
+  );
+  const fixed = space.fixed(holesIn(space)[0], /^Close/);
+  expect(
+    ['close', 'delete', 'export'].map((method) =>
+      fixed.verdict(POLICY, { action: 'ticket_admin', arguments: { method } }),
+    ),
+  ).toEqual(['allow', 'deny', 'deny']);
+});
+
 test('a tool that is only filed under a capability is not taken to do what that says', () => {
   const folders = tool('create_directory', { capability: 'write_file' });
   const space = project(desk([tool('push_files'), folders], [rule('deny', 'push_files'), rule('allow', 'write_file')]));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { quote } from '../../base/words';
 import { type Hole, holesOf } from '../../equivalence/holes';
 import type { Fix, Report } from '../../model/finding';
@@ -25,6 +26,8 @@ export const forWhom = ({ actor }: Hole): string => (actor === ANYONE ? '' : ` f
 
 export const assumption = ({ verdict }: Hole): string => (verdict.assumes ? ` This assumes ${verdict.assumes}.` : '');
 
+const MOST_ROUNDS = 30;
+
 /** The format's fixes, less those after which the policy no longer loads or still has a hole that `isSame`. */
 export function closingFixes(
   candidates: Fix[],
@@ -32,9 +35,19 @@ export function closingFixes(
   policy: Policy,
   subject: Subject,
 ): Fix[] {
-  return candidates.filter(({ edits }) => {
-    const after = subject.policyAfter(edits);
-    return (!after.unavailable || policy.unavailable) && !holesOf(after).some(isSame);
+  return candidates.flatMap(({ edits: first, ...fix }) => {
+    let edits = first;
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const after = subject.policyAfter(edits);
+      if (after.unavailable && !policy.unavailable) break;
+      const left = holesOf(after).find(isSame);
+      if (!left) return [{ ...fix, edits }];
+      // One glob may deny several tools that the same route reaches, and each needs a declaration of its own.
+      const [more] = after.declareDistinct ? after.close(left.restriction, left.route, left.actor) : [];
+      if (!more || more.edits.every((edit) => edits.some((made) => isDeepStrictEqual(made, edit)))) break;
+      edits = [...edits, ...more.edits];
+    }
+    return [];
   });
 }
 
