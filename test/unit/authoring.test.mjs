@@ -117,6 +117,12 @@ describe('diff', () => {
       [allow({ resources: ['q/eu'] })],
       ['narrower refund', 'wider refund'],
     ],
+    [
+      'a limit turned round',
+      [allow(upTo(50))],
+      [allow(), rule('deny', 'refund', upTo(50))],
+      ['narrower refund', 'wider refund'],
+    ],
     ['a higher limit', [allow(upTo(100))], [allow(upTo(500))], ['wider refund']],
     ['a lower limit', [allow(upTo(500))], [allow(upTo(100))], ['narrower refund']],
     [
@@ -171,12 +177,13 @@ describe('diff', () => {
     );
     const anyPolicy = fc
       .array(anyRule, { maxLength: 4 })
-      .map((rules) => policyOf(rules.map((each, index) => ({ ...each, id: `r${index}` }))));
+      .map((rules) => rules.map((each, index) => ({ ...each, id: `r${index}` })));
     const requests = ['read', 'refund'].flatMap((action) =>
       ['a', 'ab', 'z'].flatMap((queue) => [1, 20, 99].map((amount) => ({ action, arguments: { queue, amount } }))),
     );
     fc.assert(
-      fc.property(anyPolicy, anyPolicy, (before, after) => {
+      fc.property(anyPolicy, anyPolicy, (...sides) => {
+        const [before, after] = sides.map((rules) => policyOf(rules));
         const found = diffPolicies(before, after);
         const gain = (request) =>
           RANK.indexOf(after.decide(request).verdict) - RANK.indexOf(before.decide(request).verdict);

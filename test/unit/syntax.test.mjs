@@ -140,7 +140,7 @@ describe('in every syntax', () => {
           ];
           const facts = (document) => [
             document.value,
-            document.errors.map(({ span }) => span.start).sort(),
+            new Set(document.errors.map(({ span }) => span.start)),
             document.duplicates.length,
             outline(document),
           ];

@@ -4,7 +4,7 @@ import { unique } from '../base/values';
 import { type Actor, type Policy, requestFor, type Scope } from '../model/policy';
 import type { VerdictName, Witness } from '../model/request';
 import type { Tool } from '../model/tool';
-import { conditionCovers } from './condition-covers';
+import { conditionCovers } from './argument-conditions';
 import { type Conditions, conditionsOf, isUnconditional, probesOf } from './probes';
 
 export interface Change {
@@ -127,7 +127,9 @@ function changesFor(
   const isUnproven =
     !found.has('wider') && canRun && !(isNoWider(before, after) && (isBoundAlike || found.has('narrower')));
   // What cannot be compared counts as wider.
-  if (isUnproven && passing) found.set('wider', { ...passing, witness: { ...passing.witness, incomplete: true } });
+  const example = passing ?? found.get('narrower');
+  if (isUnproven && example)
+    found.set('wider', { ...example, direction: 'wider', witness: { ...example.witness, incomplete: true } });
   return [...found.values()];
 }
 

@@ -6,6 +6,7 @@ import { samplePaths } from '../equivalence/sample-paths';
 import type { Actor, BasicEffect, Policy, Restriction, Scope } from '../model/policy';
 import type { Arguments } from '../model/request';
 import type { Tool } from '../model/tool';
+import { conditionsOutside } from './argument-conditions';
 
 // Calls that show where a policy's verdicts on a tool change: one inside each of its conditions, and one outside.
 
@@ -96,7 +97,10 @@ export function* probesOf(tool: Tool, sides: readonly Conditions[]): Generator<C
       : scope.exceptResources?.length
         ? [{ resources: scope.exceptResources }]
         : [];
-  const carved = [...allows, ...limits].flatMap(outside);
+  const carved = [...allows, ...limits].flatMap((scope) => [
+    ...outside(scope),
+    ...conditionsOutside(scope.arguments).map((condition) => ({ arguments: condition })),
+  ]);
   for (const allow of [...allows, {}]) {
     yield* callsOf(tool, { scopes: [allow] });
     for (const other of [...limits, ...carved]) yield* callsOf(tool, { scopes: [allow, other] });

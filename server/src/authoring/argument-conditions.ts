@@ -30,3 +30,24 @@ export function conditionCovers(outer: unknown, inner: unknown): boolean {
     );
   });
 }
+
+const OPPOSITE_BOUNDS = new Map([
+  ['maximum', 'exclusiveMinimum'],
+  ['minimum', 'exclusiveMaximum'],
+  ['exclusiveMaximum', 'minimum'],
+  ['exclusiveMinimum', 'maximum'],
+]);
+
+function opposite(keyword: string, value: unknown): JsonSchema[] {
+  const bound = OPPOSITE_BOUNDS.get(keyword);
+  if (bound) return [{ [bound]: value }];
+  return keyword === 'enum' || keyword === 'const' ? [{ not: { [keyword]: value } }] : [];
+}
+
+/** Conditions that each break one bound or list of values in `condition`. */
+export const conditionsOutside = (condition: JsonSchema | undefined): JsonSchema[] =>
+  Object.entries(asObject(condition?.properties)).flatMap(([name, schema]) =>
+    Object.entries(asObject(schema))
+      .flatMap(([keyword, value]) => opposite(keyword, value))
+      .map((broken) => ({ properties: { [name]: broken } })),
+  );
