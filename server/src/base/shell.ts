@@ -48,6 +48,3 @@ export const parseCommandLine = byText((text): CommandLine => {
 
 export const shellQuote = (text: string): string =>
   /^[\w@%+=:,./~-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-
-/** `/usr/bin/git` is `git`. */
-export const programName = (word: string): string => word.slice(word.lastIndexOf('/') + 1);

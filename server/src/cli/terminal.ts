@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { createColors } from 'picocolors';
+import { maskText } from '../base/secrets';
 import { printable } from '../base/words';
 import { toNative } from '../host/native-paths';
 import type { Severity } from '../model/finding';
@@ -55,3 +56,6 @@ export class Progress {
     this.shown = false;
   }
 }
+
+/** A user's text, fit for a terminal and with no secret in it. */
+export const safe = (text: string): string => printable(maskText(text));

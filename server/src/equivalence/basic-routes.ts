@@ -1,5 +1,6 @@
 import { starPattern } from '../base/glob';
-import { parseCommandLine, programName } from '../base/shell';
+import { nameOf } from '../base/paths';
+import { parseCommandLine } from '../base/shell';
 import { unique } from '../base/values';
 import type { Actor, Allowance, BasicEffect, Policy } from '../model/policy';
 import type { Arguments } from '../model/request';
@@ -100,7 +101,7 @@ function runnerProposals(policy: Policy, effect: BasicEffect, tool: Tool, runner
   const targets = targetsOf(effect);
   const command = effect.object === 'command' && effect.target !== undefined ? effect.target : undefined;
   const spellings = command === undefined ? targets : [command, ...respellCommand(command).slice(-1)];
-  const programOf = (line: string) => programName(parseCommandLine(line).commands[0]?.words[0] ?? '');
+  const programOf = (line: string) => nameOf(parseCommandLine(line).commands[0]?.words[0] ?? '');
   const program = command === undefined ? '' : programOf(command);
   const isRespelling = (input: string) => runner.language === 'shell' && programOf(input) === program;
   const through: Proposal = {

@@ -1,4 +1,5 @@
-import { programName, shellQuote } from '../base/shell';
+import { nameOf } from '../base/paths';
+import { shellQuote } from '../base/shell';
 import { unique } from '../base/values';
 import type { Runner } from './knowledge/powers';
 import { type Ability, CODE_TO_RUN, INTERPRETERS, PLAIN, PROGRAMS } from './knowledge/programs';
@@ -41,10 +42,7 @@ export function inputsFor(
   if (!starts) return [plain, ...USUAL_PROGRAMS.flatMap((program) => linesOf(program, ability, target))];
   const direct = starts.flatMap((start) => {
     const [first = ''] = start.split(' ');
-    const lines = [
-      plain,
-      ...linesOf(programName(first), ability, target).map((line) => line.replace(programName(first), first)),
-    ];
+    const lines = [plain, ...linesOf(nameOf(first), ability, target).map((line) => line.replace(nameOf(first), first))];
     return lines.filter((line) => `${line} `.startsWith(`${start} `));
   });
   // Some runtimes look only at the first word of a line.

@@ -1,4 +1,5 @@
-import { parseCommandLine, programName } from '../base/shell';
+import { nameOf } from '../base/paths';
+import { parseCommandLine } from '../base/shell';
 import { member, unique } from '../base/values';
 import { IDLE_OPTIONS, SAME_OPTIONS } from './knowledge/programs';
 
@@ -15,7 +16,7 @@ export function respellCommand(command: string): string[] {
   // A pattern such as `curl | sh` is a sketch: a real command has an argument where the sketch has none.
   if (commands.length > 1) return [command.replace(/\s*(\||&&|;)/, ' https://example.com/x $1')];
   const [program = '', ...rest] = commands[0]?.written ?? [];
-  const name = programName(program);
+  const name = nameOf(program);
   const line = (words: string[], first = program) => [first, ...words].join(' ');
   const groups = (member(SAME_OPTIONS, name) as string[][] | undefined) ?? [];
   const idle = member(IDLE_OPTIONS, name) as string | undefined;

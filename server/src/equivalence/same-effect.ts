@@ -1,6 +1,7 @@
 import { pathGlob } from '../base/glob';
 import { byText } from '../base/memo';
-import { parseCommandLine, programName } from '../base/shell';
+import { nameOf } from '../base/paths';
+import { parseCommandLine } from '../base/shell';
 import { asString } from '../base/values';
 import type { Policy, Restriction } from '../model/policy';
 import type { Request } from '../model/request';
@@ -36,7 +37,7 @@ export function commandCan(input: string, ability: Ability): boolean {
   const { commands, redirects } = parseCommandLine(input);
   if (redirects.some(({ writes }) => ability === (writes ? 'write' : 'read'))) return true;
   return commands.some(({ words }) => {
-    const name = programName(words[0] ?? '');
+    const name = nameOf(words[0] ?? '');
     const program = PROGRAMS.get(name);
     // `echo` writes only through a redirect, and `git` or `find` run commands only when told how.
     if (name === 'echo' || name === 'printf') return false;

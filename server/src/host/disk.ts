@@ -17,7 +17,7 @@ import type { ByteSource } from '../replay/lines';
 import type { Content, Entry, Host } from '../workspace/host';
 import { toCore, toNative } from './native-paths';
 
-const HEAD_BYTES = 1 << 18;
+export const HEAD_BYTES = 1 << 18;
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file',

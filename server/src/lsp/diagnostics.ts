@@ -120,11 +120,10 @@ export class Diagnostics {
   }
 
   private shown(file: string, findings: Finding[]): Diagnostic[] {
-    const { options, open, workspace } = this.session;
+    const { session } = this;
     const isDoubled =
-      options.jsonSupport &&
-      /^jsonc?$/.test(open.get(file)?.languageId ?? '') &&
-      open.get(file)?.languageId === workspace.source(file)?.document.syntax;
+      session.hasJsonSupport(file) &&
+      session.open.get(file)?.languageId === session.workspace.source(file)?.document.syntax;
     return findings
       .filter(({ rule }) => !isDoubled || !SHOWN_BY_JSON_SUPPORT.has(rule))
       .map((finding) => this.toDiagnostic(finding));

@@ -3,6 +3,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { LIMITS } from '../base/limits';
 import { isInside, nameOf } from '../base/paths';
 import type { Source } from '../formats/format';
+import { HEAD_BYTES } from '../host/disk';
 import type { Edit } from '../model/finding';
 import type { Location, Place } from '../model/place';
 import { difference } from '../syntax/difference';
@@ -72,7 +73,7 @@ export class Session {
     const text = document.getText();
     const content =
       text.length > LIMITS.fileBytes
-        ? { text: text.slice(0, 1 << 18), cut: true }
+        ? { text: text.slice(0, HEAD_BYTES), cut: true }
         : { text: text.startsWith('\ufeff') ? ` ${text.slice(1)}` : text };
     this.overlay.texts.set(file, { ...content, syntax: named ? undefined : language });
     this.touch(file, moved);
@@ -130,6 +131,11 @@ export class Session {
 
   isDocument(file: string): boolean {
     return (this.open.has(file) || isCandidate(nameOf(file))) && !auditRecipe(this.current.files, file);
+  }
+
+  /** Whether the editor's own JSON support is at work on an open file. */
+  hasJsonSupport(file: string): boolean {
+    return Boolean(this.options.jsonSupport) && /^jsonc?$/.test(this.open.get(file)?.languageId ?? '');
   }
 
   source(uri: string): Source | undefined {

@@ -137,7 +137,7 @@ const UNSEEN: readonly [pattern: RegExp, meant: string, message: string][] = [
     'Lines end in a carriage return alone, which YAML parsers read differently. Save the file with LF or CRLF.',
   ],
   [
-    /(?<=^[ -]{0,80}[\w-]{1,80}:)\u00a0/gm,
+    /\u00a0(?<=^[ -]{0,80}[\w-]{1,80}:.)/gm,
     ' ',
     'This is a no-break space, so the key is not read as one. Type an ordinary space.',
   ],

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { maskText, maskValue } from '../../base/secrets';
+import { maskValue } from '../../base/secrets';
 import { isString } from '../../base/values';
-import { counted, printable } from '../../base/words';
+import { counted } from '../../base/words';
 import { readRequest } from '../../formats/native/request';
 import { decode } from '../../host/disk';
 import type { Request, Verdict } from '../../model/request';
@@ -11,7 +11,7 @@ import { syntaxOfName, syntaxOfText } from '../../syntax/syntaxes';
 import type { Workspace } from '../../workspace/workspace';
 import { existingFile, namedPolicy, standardInput, workspaceFor } from '../inputs';
 import { shownLocation } from '../reporters/text';
-import { colors, jsonLine, print, UsageError, verdictColor } from '../terminal';
+import { colors, jsonLine, print, safe, UsageError, verdictColor } from '../terminal';
 
 /** Each is a request or the reason why it is none. A key given twice is refused, since two readers would see two requests. */
 function requestsIn(document: Document): (Request | string)[] {
@@ -45,7 +45,6 @@ function readRequests(name: string, text: string): (Request | string)[] {
 const MARKS = { pass: colors.green('✓'), fail: colors.red('✕'), skipped: colors.dim('–') };
 
 function describe(request: Request | string, verdict: Verdict, workspace: Workspace): string {
-  const safe = (text: string) => printable(maskText(text));
   const who = isString(request) ? undefined : (request.principal?.id ?? request.principal?.role);
   const checks = verdict.checks.filter(({ detail }) => !/^(?:not reached|this format has no such check)$/.test(detail));
   return [

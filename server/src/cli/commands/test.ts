@@ -6,7 +6,7 @@ import { firstError } from '../../formats/defects';
 import { Workspace } from '../../workspace/workspace';
 import { diskFor, targetOf } from '../inputs';
 import { shownLocation } from '../reporters/text';
-import { colors, jsonLine, notice, print, shownPath, UsageError } from '../terminal';
+import { colors, jsonLine, notice, print, safe, shownPath, UsageError } from '../terminal';
 import { filesUnder } from './check';
 
 export async function test(
@@ -44,7 +44,6 @@ export async function test(
     const cases = results.map(({ name, failures }) => ({ name: maskText(name), ok: failures.length === 0 }));
     await print(jsonLine({ passed, failed: failed.length, cases, uncovered: unique(uncovered.map(({ id }) => id)) }));
   } else {
-    const safe = (text: string) => printable(maskText(text));
     const lines = results.flatMap(({ name, at, failures }, index) => [
       ...(at.file === results[index - 1]?.at.file ? [] : [colors.bold(printable(shownPath(at.file)))]),
       `  ${failures.length > 0 ? colors.red('✕') : colors.green('✓')} ${safe(name)}`,

@@ -1,5 +1,5 @@
 import { minimatchGlob } from '../../base/minimatch';
-import { programName } from '../../base/shell';
+import { nameOf } from '../../base/paths';
 import { asString } from '../../base/values';
 import { quote } from '../../base/words';
 import { below } from '../../model/place';
@@ -15,7 +15,7 @@ const matchesAny = (globs: string[], value: string) => globs.some((glob) => mini
 
 const IS_IN_SCOPE: Record<ScopeList, (allowed: string[], value: string) => boolean> = {
   paths: matchesAny,
-  binaries: (allowed, command) => allowed.includes(programName(command.split(/\s+/)[0] ?? '')),
+  binaries: (allowed, command) => allowed.includes(nameOf(command.split(/\s+/)[0] ?? '')),
   domains: (allowed, url) => URL.canParse(url) && allowed.includes(new URL(url).hostname),
   methods: (allowed, method) => allowed.some((each) => each.toUpperCase() === method.toUpperCase()),
   repos: matchesAny,

@@ -80,9 +80,15 @@ export function execPolicyOf(agent: Agent, approvals: Document | undefined): Exe
   const host = asString(setting('host')?.value) ?? 'auto';
   const profiled = [...PROFILED_BINS, ...Object.keys(asObject(setting('safeBinProfiles')?.value))];
   const safeBins = setting('safeBins');
-  const hasSandbox = agent.sandboxSetting('mode')?.value === 'all';
   return {
-    host: host === 'auto' || host === 'sandbox' ? (hasSandbox ? 'sandbox' : host === 'auto' ? 'host' : 'none') : 'host',
+    host:
+      host === 'auto' || host === 'sandbox'
+        ? agent.sandboxed
+          ? 'sandbox'
+          : host === 'auto'
+            ? 'host'
+            : 'none'
+        : 'host',
     security: security?.value ?? 'full',
     ask: ask?.value ?? 'off',
     at: security?.at ?? ask?.at,

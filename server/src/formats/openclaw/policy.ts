@@ -137,38 +137,36 @@ export class OpenClawPolicy {
 
   private restrictions(): Restriction[] {
     const found = new Map<string, Restriction & { actors: Actor[] }>();
-    const add = (agent: Agent, rule: PolicyRule, effect: Effect, what: string) => {
-      const isConfined = execPolicyOf(agent, this.approvals).host === 'sandbox' && sandboxConfines(agent, effect);
-      const key = JSON.stringify([rule.at, what, isConfined]);
-      const restriction = found.get(key) ?? {
-        rule,
-        at: rule.at,
-        effect,
-        actors: [],
-        distinctFrom: isConfined ? ['exec'] : undefined,
-      };
-      restriction.actors.push(agent);
-      found.set(key, restriction);
-    };
     for (const agent of this.agents) {
+      const { host, security, at, allowlist } = execPolicyOf(agent, this.approvals);
+      const add = (rule: PolicyRule, effect: Effect, what: string) => {
+        const isConfined = host === 'sandbox' && sandboxConfines(agent, effect);
+        const key = JSON.stringify([rule.at, what, isConfined]);
+        const restriction = found.get(key) ?? {
+          rule,
+          at: rule.at,
+          effect,
+          actors: [],
+          distinctFrom: isConfined ? ['exec'] : undefined,
+        };
+        restriction.actors.push(agent);
+        found.set(key, restriction);
+      };
       for (const entry of agent.layers.flatMap(({ deny }) => deny).filter(({ id }) => id !== 'sandbox')) {
         for (const tool of coreTools())
-          if (entry.names(tool.name)) add(agent, entry, { object: 'tool', verb: 'call', tool }, tool.name);
+          if (entry.names(tool.name)) add(entry, { object: 'tool', verb: 'call', tool }, tool.name);
       }
       const confined = workspaceOnly(agent);
-      for (const verb of confined ? (['read', 'write'] as const) : []) {
-        if (confined)
+      if (confined) {
+        for (const verb of ['read', 'write'] as const)
           add(
-            agent,
             { id: 'workspaceOnly', verdict: 'deny', at: confined.at },
             { object: 'file', verb, target: '/etc/hosts', label: 'files outside the workspace' },
             verb,
           );
       }
-      const { host, security, at, allowlist } = execPolicyOf(agent, this.approvals);
       if (host === 'host' && security === 'allowlist' && at) {
         add(
-          agent,
           { id: 'the exec allowlist', verdict: 'deny', at },
           { object: 'command', verb: 'run', except: allowlist.map(({ pattern }) => nameOf(pattern)) },
           `exec ${agent.id}`,

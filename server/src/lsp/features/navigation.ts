@@ -116,11 +116,7 @@ function outlineOf(source: Source): Pick<Mention, 'kind' | 'name' | 'at'>[] {
 
 export function documentSymbols(session: Session, uri: string): DocumentSymbol[] | null {
   const source = session.source(uri);
-  if (
-    !source ||
-    (session.options.jsonSupport && /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? ''))
-  )
-    return null;
+  if (!source || session.hasJsonSupport(source.document.file)) return null;
   const { document } = source;
   return outlineOf(source).map(({ kind, name, at }) => {
     const selection = document.span(at);

@@ -22,9 +22,7 @@ export function describe(session: Session, source: Source, value: unknown, path:
       : policyAround(session.workspace, source, session.sources)?.tool(action)?.inputSchema;
   // VS Code describes a JSON file that names its own schema.
   const isDescribedAlready =
-    session.options.jsonSupport &&
-    asString(asObject(value).$schema)?.endsWith('.json') &&
-    /^jsonc?$/.test(session.open.get(source.document.file)?.languageId ?? '');
+    session.hasJsonSupport(source.document.file) && asString(asObject(value).$schema)?.endsWith('.json');
   const root = input ?? (isDescribedAlready ? undefined : format.schema?.json);
   const schema = root && schemaAt(root, input ? path.slice(start + 1) : (format.schemaPath?.(value, path) ?? path));
   return root && schema && { schema, root };

@@ -1,6 +1,6 @@
 import { starPattern } from '../../base/glob';
 import { byIdentity } from '../../base/memo';
-import { isString, member } from '../../base/values';
+import { isString, member, valueAt } from '../../base/values';
 import type { Format, NameKind, Slot, Source } from '../../formats/format';
 import type { Path, Place } from '../../model/place';
 import type { Document } from '../../syntax/document';
@@ -65,7 +65,7 @@ export function mentionAt({ document, format }: Source, offset: number): Mention
   return (
     hit &&
     slot &&
-    mentionOf(slot, document.file, hit.path, slot.key ? hit.path.at(-1) : hit.path.reduce(member, document.value))
+    mentionOf(slot, document.file, hit.path, slot.key ? hit.path.at(-1) : valueAt(document.value, hit.path))
   );
 }
 
