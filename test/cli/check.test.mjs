@@ -78,6 +78,16 @@ describe('reports', () => {
     });
   });
 
+  test.each([
+    [{}, false],
+    [{ CI: 'true' }, false],
+    [{ FORCE_COLOR: '0' }, false],
+    [{ FORCE_COLOR: '1' }, true],
+  ])('piped text with %j set has colour: %s', (variables, coloured) => {
+    const { stdout } = copyOfSample().run(['check', HYBRID], { env: { ...process.env, ...variables } });
+    expect([stdout.includes('hybrid-enum'), stdout.includes('\u001b')]).toEqual([true, coloured]);
+  });
+
   test("a user's text stays text in each", () => {
     const report = hostile();
     expect(report('text')).not.toContain('\u001b');

@@ -8,4 +8,8 @@ fc.configureGlobal({
   numRuns: Number(process.env.GATELENS_RUNS ?? 100),
 });
 
+// The commands under test inherit this environment, and their output is compared as plain text.
+delete process.env.FORCE_COLOR;
+delete process.env.NO_COLOR;
+
 afterAll(removeFolders);

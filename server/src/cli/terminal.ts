@@ -7,8 +7,11 @@ import type { Severity } from '../model/finding';
 
 const { env } = process;
 
+// On a pipe `isTTY` is undefined, whatever its type says, and that would leave picocolors to guess: it colours in CI.
+const onTerminal = (process.stdout.isTTY as boolean | undefined) ?? false;
+
 export const colors = createColors(
-  env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : process.stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb',
+  env.FORCE_COLOR ? env.FORCE_COLOR !== '0' : onTerminal && !env.NO_COLOR && env.TERM !== 'dumb',
 );
 
 export const SEVERITY_COLORS: Record<Severity, (text: string) => string> = {
