@@ -19,6 +19,22 @@ const META_SCHEMAS = {
 
 const camelCase = (name) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
 
+/**
+ * Ajv builds and drops an error for each `if` that does not hold, which a log would pay for on every line.
+ * Conditions that only ask for one key's value mean the same as its `discriminator`, which is a plain switch.
+ */
+function withSwitch(json) {
+  const [key] = json.allOf?.[0].if?.required ?? [];
+  const valueOf = (condition) => condition.if?.properties?.[key]?.const;
+  const values = json.properties?.[key]?.enum;
+  if (!values || !json.allOf.every(valueOf)) return json;
+  const oneOf = values.map((value) => ({
+    properties: { [key]: { const: value } },
+    allOf: [{}, ...json.allOf.filter((condition) => valueOf(condition) === value).map(({ then }) => then)],
+  }));
+  return { ...json, allOf: undefined, discriminator: { propertyName: key }, oneOf };
+}
+
 /** The validator is a module of its own, which the build loads only when a file of its kind is met. */
 function write(name, ajv, id, json, types = '', type = 'unknown') {
   writeFileSync(
@@ -39,6 +55,7 @@ let kept: { json: typeof json; validate: ValidateFunction<${type}> } | undefined
 const load = () => (kept = { json, validate: validate as ValidateFunction<${type}> });
 
 export const ${camelCase(name)}Schema = {
+  blank: () => ({ ${Object.keys(json.properties ?? {}).map((key) => `${JSON.stringify(key)}: undefined`)} }),
   get json() { return (kept ?? load()).json; },
   get validate() { return (kept ?? load()).validate; },
 };
@@ -58,7 +75,7 @@ export async function generate() {
       format: false,
       ignoreMinAndMaxItems: true,
     });
-    write(name, new Ajv(OPTIONS).addSchema(json, name), name, json, types, json.title);
+    write(name, new Ajv({ ...OPTIONS, discriminator: true }).addSchema(withSwitch(json), name), name, json, types, json.title);
   }
   for (const [name, [Dialect, id]] of Object.entries(META_SCHEMAS)) write(name, new Dialect(OPTIONS), id, {});
 }

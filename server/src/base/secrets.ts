@@ -79,8 +79,12 @@ export function maskValue(value: unknown, key?: string): unknown {
 
 const isSecretKey = byText((key) => SECRET_KEY.test(key) && !HARMLESS_KEY.test(key));
 
-/** The shortest text that has one of the shapes. */
+/** Each shape has a sign or a long word, and most values have neither. Written out, the run is ten times as fast as `{16}`. */
+const SIGN_OR_LONG_WORD = new RegExp(`[:=]|-----|${'[^ ]'.repeat(16)}`);
 const SHORTEST_SHAPE = 10;
+
+const mayHaveShape = (text: string) =>
+  text.length >= SHORTEST_SHAPE && SIGN_OR_LONG_WORD.test(text) && mayHoldSecret(text);
 
 /** An ISO time, of which logs are full: `2027-01-02T09:00:00.000Z`. */
 const isTime = (text: string) =>
@@ -106,7 +110,7 @@ export function findSecrets(
       if (
         item.length < 8 ||
         isTime(item) ||
-        !(isSecretKey(key) || (item.length >= SHORTEST_SHAPE && mayHoldSecret(item)))
+        !(isSecretKey(key) || mayHaveShape(item))
       )
         continue;
       const kind = secretIn(item, key);

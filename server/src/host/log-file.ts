@@ -3,7 +3,7 @@ import { isString } from '../base/values';
 import { logFormatOf, type LogRecipe } from '../formats/log-registry';
 import type { Finding } from '../model/finding';
 import { Audit, type AuditOptions } from '../replay/audit';
-import { type ByteSource, bytesSource, lineBefore, parseLine } from '../replay/lines';
+import { type ByteSource, bytesSource, lineBefore, parseBytes } from '../replay/lines';
 import { type LineListener, locatedFindings } from '../replay/located-findings';
 import { inSlices } from '../replay/slices';
 import type { Workspace } from '../workspace/workspace';
@@ -46,7 +46,7 @@ export class LogFile {
   private endOfWholeLines(): number {
     const { size } = this.source;
     const last = size > 0 && this.source.read(size - 1, size)[0] !== 10 ? lineBefore(this.source, size) : undefined;
-    return last && last.start >= this.audit.bytesRead && isString(parseLine(last.bytes, 0, last.bytes.length))
+    return last && last.start >= this.audit.bytesRead && isString(parseBytes(last.bytes))
       ? last.start
       : size;
   }

@@ -36,8 +36,8 @@ const WORTH_A_THREAD = 12 << 20;
 const WORTH_THE_BACKGROUND = 2 << 20;
 const MOST_THREADS = 3;
 const JOBS_AHEAD = 4;
-/** A line is garbage as soon as it is read, so a small nursery is enough. */
-const WORKER_LIMITS = { maxYoungGenerationSizeMb: 6 };
+/** A line is garbage as soon as it is read, so half the usual nursery is enough. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 24 };
 
 /** The chunks of a range of a log, in order, scanned on as many threads as pay. */
 export async function* scanInOrder(

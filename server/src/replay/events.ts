@@ -2,7 +2,7 @@ import { isString, type JsonObject } from '../base/values';
 import type { LogFormat } from '../formats/log-format';
 import { EVENT_TYPES, type EventType, type LogEvent } from '../model/event';
 import type { EventRef } from '../rules/logs/log-rule';
-import { type ByteSource, parseLine } from './lines';
+import { type ByteSource, parseBytes } from './lines';
 import { Table } from './table';
 
 const LAYOUT = { offset: Float64Array, length: Int32Array, line: Int32Array, type: Uint8Array, next: Int32Array };
@@ -57,7 +57,7 @@ export class Events {
     let line = this.recent.get(offset);
     if (line) return line;
     const bytes = this.bytesOf(event);
-    const parsed = parseLine(bytes, 0, bytes.length);
+    const parsed = parseBytes(bytes);
     const events: LogEvent[] = [];
     line = { value: isString(parsed) ? undefined : parsed, events };
     const ignored = () => undefined;

@@ -14,63 +14,90 @@ export const bytesSource = (bytes: Buffer): ByteSource => ({
 });
 
 const LINE_FEED = 10;
-const STEP = 1 << 16;
+const CARRIAGE_RETURN = 13;
+const STEP = 1 << 14;
+/** Lines are decoded many at a time, but in strings small enough for the young heap. */
+const DECODED_AT_ONCE = 1 << 15;
+
+/** Some bytes of a log, and where in it they start. */
+export interface Stretch {
+  bytes: Buffer;
+  start: number;
+}
 
 /**
- * Calls `visit` for each line that starts in [start, end), without its line end. A line past the limit comes cut short.
+ * The lines that start in [start, end), without the last line feed. A line past the limit comes cut short.
  * Ranges can thus be chosen blindly and read apart.
  */
-export function eachLine(
-  source: ByteSource,
-  start: number,
-  end: number,
-  visit: (bytes: Buffer, from: number, to: number, offset: number) => void,
-): void {
+export function linesIn(source: ByteSource, start: number, end: number): Stretch | undefined {
   const base = Math.max(start - 1, 0);
+  const last = Math.min(end, source.size) - 1 - base;
   let bytes = source.read(base, Math.min(end + STEP, source.size));
-  let from =
+  const from =
     start === 0 ? (bytes.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0) : bytes.indexOf(LINE_FEED) + 1 || Infinity;
-  while (base + from < Math.min(end, source.size)) {
-    let to = bytes.indexOf(LINE_FEED, from);
-    if (to < 0 && base + bytes.length < source.size && bytes.length - from <= LIMITS.logLineBytes) {
-      const longer = source.read(base, Math.min(base + bytes.length * 2, source.size));
-      if (longer.length === bytes.length) return;
-      bytes = longer;
-      continue;
-    }
-    if (to < 0) to = bytes.length;
-    visit(bytes, from, to > from && bytes[to - 1] === 13 ? to - 1 : to, base + from);
+  if (from > last) return undefined;
+  let to = bytes.indexOf(LINE_FEED, last);
+  while (to < 0 && base + bytes.length < source.size && bytes.length - last <= LIMITS.logLineBytes + 1) {
+    const longer = source.read(base, Math.min(base + bytes.length * 2, source.size));
+    if (longer.length <= bytes.length) break;
+    bytes = longer;
+    to = bytes.indexOf(LINE_FEED, last);
+  }
+  return { bytes: bytes.subarray(from, to < 0 ? undefined : to), start: base + from };
+}
+
+export interface LineVisitor {
+  /** `from` and `to` are where the line stands in the bytes, without its line end. */
+  line(text: string, from: number, to: number): void;
+}
+
+function eachLineOfBatch(bytes: Buffer, start: number, end: number, visitor: LineVisitor): void {
+  const text = bytes.toString('utf8', start, end);
+  const isByteForByte = text.length === end - start;
+  for (let from = start, index = 0; from <= end; ) {
+    const found = text.indexOf('\n', index);
+    const stop = found < 0 ? text.length : found;
+    const to = found < 0 ? end : isByteForByte ? start + stop : bytes.indexOf(LINE_FEED, from);
+    const trimmed = Number(to > from && bytes[to - 1] === CARRIAGE_RETURN);
+    visitor.line(text.slice(index, stop - trimmed), from, to - trimmed);
     from = to + 1;
+    index = stop + 1;
   }
 }
 
-/** The last line with anything on it that starts before `offset`, and where it starts. */
-export function lineBefore(source: ByteSource, offset: number): { bytes: Buffer; start: number } | undefined {
+export function eachLine(bytes: Buffer, visitor: LineVisitor): void {
+  for (let start = 0; start <= bytes.length; ) {
+    const found = bytes.indexOf(LINE_FEED, start + DECODED_AT_ONCE);
+    const end = found < 0 ? bytes.length : found;
+    eachLineOfBatch(bytes, start, end, visitor);
+    start = end + 1;
+  }
+}
+
+/** The last line with anything on it that starts before `offset`. */
+export function lineBefore(source: ByteSource, offset: number): Stretch | undefined {
   for (let reach = 4096; ; reach *= 8) {
     const base = Math.max(offset - reach, 0);
     const window = source.read(base, offset);
     let end = window.length;
     while (end > 0 && (window[end - 1] ?? 0) <= 32 && window[end - 1] !== 0) end--;
-    const start = end > 0 ? window.lastIndexOf(LINE_FEED, end - 1) + 1 : 0;
-    if (start === 0 && base > 0 && reach <= LIMITS.logLineBytes) continue;
-    let found: { bytes: Buffer; start: number } | undefined;
-    if (end > 0)
-      eachLine(
-        source,
-        base + start,
-        base + start + (base + start === 0 ? 4 : 1),
-        (bytes, from, to, at) => (found ??= { bytes: bytes.subarray(from, to), start: at }),
-      );
-    return found;
+    const start = base + (end > 0 ? window.lastIndexOf(LINE_FEED, end - 1) + 1 : 0);
+    if (start === base && base > 0 && reach <= LIMITS.logLineBytes) continue;
+    // The first line may start after a byte order mark.
+    const line = end > 0 ? linesIn(source, start, start + (start === 0 ? 4 : 1)) : undefined;
+    if (!line) return undefined;
+    const found = line.bytes.indexOf(LINE_FEED);
+    const to = found < 0 ? line.bytes.length : found;
+    return { ...line, bytes: line.bytes.subarray(0, line.bytes[to - 1] === CARRIAGE_RETURN ? to - 1 : to) };
   }
 }
 
 /** A line's object; a sentence that says why it has none; or nothing for a blank line. */
-export function parseLine(bytes: Buffer, from: number, to: number): JsonObject | string | undefined {
-  if (to - from > LIMITS.logLineBytes)
+export function parseLine(line: string, bytes: number): JsonObject | string | undefined {
+  if (bytes > LIMITS.logLineBytes)
     return `This line is longer than the limit of ${LIMITS.logLineBytes / 2 ** 20} MB, and is skipped.`;
-  let text = bytes.toString('utf8', from, to);
-  if (bytes[from] !== 123 || bytes[to - 1] !== 125) {
+  let text = line;
+  if (text[0] !== '{' || text[text.length - 1] !== '}') {
     text = text.trim();
     if (text === '') return undefined;
     if (text.includes('\0')) return 'This line holds NUL bytes, as binary data and UTF-16 do. A log is UTF-8.';
@@ -86,3 +113,5 @@ export function parseLine(bytes: Buffer, from: number, to: number): JsonObject |
     return 'This line is not valid JSON. It may be torn, or two events may have run together.';
   }
 }
+
+export const parseBytes = (line: Buffer): JsonObject | string | undefined => parseLine(line.toString(), line.length);

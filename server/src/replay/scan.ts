@@ -1,4 +1,3 @@
-import { CHAIN_START, sha256 } from '../base/digest';
 import { LIMITS } from '../base/limits';
 import { findSecrets } from '../base/secrets';
 import { parseInstant } from '../base/time';
@@ -14,9 +13,10 @@ import type { Reporter } from '../rules/rule';
 import { decisionRules } from '../rules/run';
 import { TOO_DEEP } from '../syntax/json';
 import { describeFault, type Fault } from '../validation/faults';
+import { ChainCheck } from './chain-check';
 import { type Chunk, CHUNK_LAYOUT, FLAGS, type LineFinding } from './chunk';
 import { hashId, hashValue } from './hash';
-import { type ByteSource, eachLine, lineBefore, parseLine } from './lines';
+import { type ByteSource, eachLine, lineBefore, linesIn, type LineVisitor, parseLine, type Stretch } from './lines';
 import { Names, Table } from './table';
 
 const TYPE_NUMBERS = new Map(EVENT_TYPES.map((type, index) => [type, index]));
@@ -28,15 +28,14 @@ const FORMAL_CHECKS = new Set<unknown>(['identity', 'role', 'freshness', 'tool',
 const asText = (value: string | number | undefined) => (typeof value === 'number' ? String(value) : value);
 
 /** Reads one range of a log into rows of numbers, and runs the rules that need only one line. */
-class Scanner implements LineSink {
+class Scanner implements LineSink, LineVisitor {
   readonly table: Table<typeof CHUNK_LAYOUT>;
   readonly names = new Names();
   readonly findings: LineFinding[] = [];
   readonly unlisted = new Map<string, number>();
   lineCount = 0;
   unmatchedLines = 0;
-  linkedLines = 0;
-  previous: { bytes: Buffer; from: number; to: number; value?: JsonObject } | undefined;
+  readonly chain: ChainCheck | undefined;
 
   private readonly eventRules;
   private offset = 0;
@@ -49,9 +48,12 @@ class Scanner implements LineSink {
     private readonly format: LogFormat,
     private readonly ownContract: boolean,
     private readonly seed: number,
-    bytes: number,
+    private readonly lines: Stretch,
+    before: Buffer | undefined,
   ) {
-    this.table = new Table(CHUNK_LAYOUT, Math.ceil(bytes / BYTES_PER_EVENT) + 1);
+    this.table = new Table(CHUNK_LAYOUT, Math.ceil(lines.bytes.length / BYTES_PER_EVENT) + 1);
+    this.chain =
+      format.chain && new ChainCheck(format.chain, before, (message, path) => this.found('chain-broken', message, path));
     this.eventRules = logRulesFor(format.records).filter((rule) => rule.event);
   }
 
@@ -140,58 +142,30 @@ class Scanner implements LineSink {
     }
   }
 
-  private checkChain(line: JsonObject): void {
-    const { chain } = this.format;
-    const { previous } = this;
-    const link = chain?.link(line);
-    if (!chain) return;
-    if (link === undefined) {
-      if (previous?.value && chain.link(previous.value) !== undefined)
-        this.found('chain-broken', 'The hash chain stops here: this line has no "prev".');
-      return;
-    }
-    this.linkedLines++;
-    if (chain.isIntact?.(line) === false)
-      return this.found(
-        'chain-broken',
-        'This line does not match its own hash, so it was changed after it was written.',
-      );
-    if (!previous) {
-      if (link !== CHAIN_START && link !== sha256(''))
-        this.found('chain-broken', 'The first line links to an earlier one, so the start of the log is missing.', [
-          'prev',
-        ]);
-      return;
-    }
-    const digest = chain.digest(previous.bytes.subarray(previous.from, previous.to), previous.value);
-    if (digest !== undefined && digest !== link)
-      this.found(
-        'chain-broken',
-        '"prev" does not match the line before, which was changed, or lines were added or removed here.',
-        ['prev'],
-      );
-  }
-
-  readonly line = (bytes: Buffer, from: number, to: number, offset: number): void => {
-    const value = parseLine(bytes, from, to);
+  line(text: string, from: number, to: number): void {
+    const value = parseLine(text, to - from);
     if (value !== undefined) {
       const findingsBefore = this.findings.length;
-      this.offset = offset;
+      this.offset = this.lines.start + from;
       this.length = to - from;
       this.firstRow = this.table.size;
-      if (isString(value)) this.malformed(value);
-      else this.read(value);
+      this.read(this.readable(value), from, to);
       if (this.table.size === this.firstRow) this.settleEventless(findingsBefore);
-      this.previous = { bytes, from, to, value: isString(value) ? undefined : value };
     }
     this.lineCount++;
-  };
+  }
 
-  private read(value: JsonObject): void {
-    if (!findSecrets(value, this.onSecret)) return this.found('input-too-large', `${TOO_DEEP} The line is skipped.`);
+  private readable(value: JsonObject | string): JsonObject | undefined {
+    if (isString(value)) this.malformed(value);
+    else if (findSecrets(value, this.onSecret)) return value;
+    else this.found('input-too-large', `${TOO_DEEP} The line is skipped.`);
+    return undefined;
+  }
+
+  private read(value: JsonObject | undefined, from: number, to: number): void {
     try {
-      this.checkChain(value);
-      this.format.read(value, this, this.offset);
+      this.chain?.next(this.lines.bytes, from, to, value);
+      if (value) this.format.read(value, this, this.offset);
     } catch (error) {
       this.found('rule-failed', `A check failed here, so this line is not fully checked: ${messageOf(error)}`);
     }
@@ -213,13 +187,11 @@ export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number): 
   const format = logFormatOf(recipe);
   const ownContract = closesReasonCodes(recipe.contract);
   return (start, end) => {
-    const scanner = new Scanner(format, ownContract, seed, end - start);
-    const before = format.chain && lineBefore(source, start)?.bytes;
-    const value = before && parseLine(before, 0, before.length);
-    if (before)
-      scanner.previous = { bytes: before, from: 0, to: before.length, value: isString(value) ? undefined : value };
-    eachLine(source, start, end, scanner.line);
-    const { table, names, lineCount, findings, unlisted, unmatchedLines, linkedLines } = scanner;
+    const lines = linesIn(source, start, end);
+    const before = lines && format.chain && lineBefore(source, start)?.bytes;
+    const scanner = new Scanner(format, ownContract, seed, lines ?? { bytes: Buffer.alloc(0), start }, before);
+    if (lines) eachLine(lines.bytes, scanner);
+    const { table, names, lineCount, findings, unlisted, unmatchedLines, chain } = scanner;
     return {
       end,
       size: table.size,
@@ -229,7 +201,7 @@ export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number): 
       findings,
       unlisted,
       unmatchedLines,
-      linkedLines,
+      linkedLines: chain?.linkedLines ?? 0,
     };
   };
 }

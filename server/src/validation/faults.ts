@@ -186,7 +186,7 @@ export function faultsOf({ validate, json }: Schema, value: unknown, base: Path 
   const byPointer = new Map<string, ErrorObject[]>();
   const withFaultyParts = new Set<string>();
   for (const error of validate.errors ?? []) {
-    if (error.keyword !== 'if') addTo(byPointer, error.instancePath, error);
+    if (error.keyword !== 'if' && error.keyword !== 'discriminator') addTo(byPointer, error.instancePath, error);
     for (
       let end = error.instancePath.lastIndexOf('/');
       end >= 0;

@@ -1,19 +1,13 @@
 import { sha256 } from '../../base/digest';
-import { once } from '../../base/memo';
 import { asString, isString, type JsonObject } from '../../base/values';
 import { auditEventSchema } from '../../generated/audit-event';
 import { EVENT_TYPES, type LogEvent } from '../../model/event';
 import { describeFault, faultsOf } from '../../validation/faults';
-import { propertiesOf, type Schema } from '../../validation/schema';
+import type { Schema } from '../../validation/schema';
 import type { LineSink, LogFormat } from '../log-format';
 import { looksLikeDecision, readDecision } from './decision';
 
 const DECISION_PATH = ['decision'];
-
-/** Events that all have one shape are read several times as fast as the dozen shapes that a log holds. */
-const blankEvent = once((): JsonObject =>
-  Object.fromEntries(Object.keys(propertiesOf(auditEventSchema.json)).map((key) => [key, undefined])),
-);
 
 /** Reports what is wrong with an event, and gives what can be kept of it. */
 export function soundEvent(
@@ -21,7 +15,8 @@ export function soundEvent(
   sink: LineSink,
   optional: readonly string[] = [],
 ): LogEvent | undefined {
-  const event = Object.assign({ ...blankEvent() }, written);
+  // Events that all have one shape are read several times as fast as the dozen shapes that a log holds.
+  const event: unknown = Object.assign(auditEventSchema.blank(), written);
   if (auditEventSchema.validate(event)) return event;
   // Many loggers write null for a field that they do not have.
   const line = Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null));
