@@ -25,7 +25,17 @@ async function writeTypes() {
 }
 
 const metafiles = [];
-const bundle = async (options) => metafiles.push((await build(options)).metafile);
+
+/** esbuild leaves other characters in regular expressions, and one of them would double the size of the text in memory. */
+const asAscii = (text) =>
+  text.replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+async function bundle(options) {
+  const { metafile } = await build(options);
+  metafiles.push(metafile);
+  if (options.platform !== 'node') return;
+  for (const file of Object.keys(metafile.outputs)) writeFileSync(file, asAscii(readFileSync(file, 'utf8')));
+}
 
 rmSync('dist', { recursive: true, force: true });
 await generate();

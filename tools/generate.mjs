@@ -9,6 +9,8 @@ import { compile } from 'json-schema-to-typescript';
 
 const OUT = 'server/src/generated';
 const OPTIONS = { allErrors: true, verbose: true, strict: false, validateFormats: false, code: { source: true } };
+// Our schemas ask of a text's length only that it is not 0, which needs no counting of code points.
+const OWN_OPTIONS = { ...OPTIONS, discriminator: true, unicode: false, logger: false };
 
 const META_SCHEMAS = {
   'draft-04': [Ajv04, 'http://json-schema.org/draft-04/schema'],
@@ -75,7 +77,7 @@ export async function generate() {
       format: false,
       ignoreMinAndMaxItems: true,
     });
-    write(name, new Ajv({ ...OPTIONS, discriminator: true }).addSchema(withSwitch(json), name), name, json, types, json.title);
+    write(name, new Ajv(OWN_OPTIONS).addSchema(withSwitch(json), name), name, json, types, json.title);
   }
   for (const [name, [Dialect, id]] of Object.entries(META_SCHEMAS)) write(name, new Dialect(OPTIONS), id, {});
 }

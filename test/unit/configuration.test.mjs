@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { RULES } from '../../server/src/rules/registry';
 import { answer } from '../../server/src/rules/examples';
 import { executed, logFile } from '../../server/src/rules/logs/examples';
+import { HOOKS } from '../../server/src/rules/run';
 import { desk, POLICY, project, rule, tool } from '../support/memory.mjs';
 
 const leaky = desk(
@@ -67,12 +67,12 @@ test('a log can be expected to break a rule', async () => {
 });
 
 test('a rule that throws costs that rule on that file, and says so', () => {
-  const broken = RULES.get('effect-required');
-  const { decision } = broken;
-  broken.decision = () => JSON.parse('{');
+  const broken = HOOKS.decision.find(({ id }) => id === 'effect-required');
+  const { check } = broken;
+  broken.check = () => JSON.parse('{');
   try {
     expect(project({ 'a.decision.json': hybrid }).rules().sort()).toEqual(['hybrid-enum', 'rule-failed']);
   } finally {
-    broken.decision = decision;
+    broken.check = check;
   }
 });

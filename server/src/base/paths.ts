@@ -2,7 +2,15 @@ import { posix } from 'node:path';
 
 // The core names every file by an absolute path with forward slashes; on Windows that is `/c:/folder/file`.
 
-export const folderOf = (file: string): string => file.slice(0, file.lastIndexOf('/')) || '/';
+let last = { file: '/', folder: '/' };
+
+/** A check asks this many times over of one file, and looks the answer up: the same string is then hashed only once. */
+export function folderOf(file: string): string {
+  if (file === last.file) return last.folder;
+  const folder = file.slice(0, file.lastIndexOf('/')) || '/';
+  last = { file, folder: folder === last.folder ? last.folder : folder };
+  return last.folder;
+}
 
 export const nameOf = (file: string): string => file.slice(file.lastIndexOf('/') + 1);
 

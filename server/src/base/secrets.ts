@@ -107,12 +107,7 @@ export function findSecrets(
     const item = (value as Record<string, unknown>)[name];
     if (typeof item === 'string') {
       const key = isList ? holder : name;
-      if (
-        item.length < 8 ||
-        isTime(item) ||
-        !(isSecretKey(key) || mayHaveShape(item))
-      )
-        continue;
+      if (item.length < 8 || isTime(item) || !(isSecretKey(key) || mayHaveShape(item))) continue;
       const kind = secretIn(item, key);
       if (kind) found([...path, isList ? Number(name) : name], kind);
     } else if (typeof item === 'object') {

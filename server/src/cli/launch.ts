@@ -16,7 +16,7 @@ function load(name: string): unknown {
   const filename = join(__dirname, name);
   const bytecode = `${filename}.${process.arch}-${process.versions.v8}.bytecode`;
   const script = new Script(
-    `(function (exports, module, require, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`,
+    `(function (exports, module, require, __filename, __dirname) {${readFileSync(filename, 'latin1')}\n})`,
     {
       filename,
       cachedData: existsSync(bytecode) ? readFileSync(bytecode) : undefined,

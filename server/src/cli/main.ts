@@ -5,7 +5,7 @@ import { reasonOf } from '../host/disk';
 import type { CheckOptions } from './commands/check';
 import type { ReplayOptions } from './commands/replay';
 import type { ServeOptions } from './commands/serve';
-import { notice } from './terminal';
+import { flushed, notice } from './terminal';
 
 function wholeNumber(most: number) {
   return (text: string): number => {
@@ -18,11 +18,13 @@ function wholeNumber(most: number) {
 const formats = (...others: string[]) =>
   new Option('--format <format>', 'how to print the result').choices(['text', 'json', ...others]).default('text');
 
-/** A command's code is loaded only when it runs. */
+/** A command's code is loaded only when it runs. Left to end by itself, Node would first finish optimising it. */
 const run =
   <Inputs extends unknown[]>(command: (...inputs: Inputs) => Promise<number>) =>
   async (...inputs: Inputs) => {
-    process.exitCode = await command(...inputs);
+    const status = await command(...inputs);
+    await flushed();
+    process.exit(status);
   };
 
 const program = new Command('gatelens')

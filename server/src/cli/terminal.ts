@@ -33,6 +33,14 @@ export async function print(text: string): Promise<void> {
   if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve));
 }
 
+/** Resolves once all that was printed has left the process. A failed write ends it through the stream's `error`. */
+export const flushed = (): Promise<unknown> =>
+  Promise.all(
+    [process.stdout, process.stderr]
+      .filter(({ writableLength }) => writableLength > 0)
+      .map((stream) => new Promise((resolve) => stream.write('', (error) => error ?? resolve(undefined)))),
+  );
+
 /** JSON leaves some characters that steer a terminal as they are; written as escapes they mean the same. */
 export const jsonLine = (value: unknown): string => `${printable(JSON.stringify(value))}\n`;
 
@@ -44,11 +52,12 @@ const PROGRESS_AFTER_MILLISECONDS = 400;
 
 /** One line on standard error that is rewritten in place, on a terminal and once the work has proved long. */
 export class Progress {
+  private readonly isWatched = process.stderr.isTTY;
   private next = Date.now() + PROGRESS_AFTER_MILLISECONDS;
   private shown = false;
 
   show(text: () => string): void {
-    if (!process.stderr.isTTY || Date.now() < this.next) return;
+    if (!this.isWatched || Date.now() < this.next) return;
     this.next = Date.now() + 100;
     this.shown = true;
     process.stderr.write(`\r\x1b[K${printable(text()).slice(0, process.stderr.columns - 1)}`);

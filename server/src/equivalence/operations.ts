@@ -25,7 +25,8 @@ export interface Parameter {
 }
 
 export const parametersOf = byIdentity((tool: Tool): Parameter[] => {
-  const root = tool.inputSchema ?? {};
+  const root = tool.inputSchema;
+  if (!root) return [];
   const required = asStrings(resolved(root, root).required);
   return Object.entries(propertiesOf(root)).map(([name, schema]) => {
     const nouns = splitWords(name).flatMap(nounsOf);
@@ -102,6 +103,7 @@ const DETERMINERS = words.wordSet('specific existing given single specified or m
 
 /** "Export the tickets of a queue" exports tickets. */
 function describedOperation(tool: Tool, named: Phrase): Operation[] {
+  if (!tool.description) return [];
   const all = splitWords(
     firstSentence(tool)
       .replace(/\(.*?\)/g, '')

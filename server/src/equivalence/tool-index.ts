@@ -42,11 +42,8 @@ function compareAll(denied: readonly Operation[], others: Iterable<Operation>): 
     for (const operation of denied) {
       // A tool with methods is broad, and only a broad one stands in for all of it.
       const isNarrower = !operation.method && hasMethods(operation.tool) && other.source !== 'name';
-      const evidence =
-        other.tool === operation.tool || isNarrower || inDifferentStores(operation.tool, other.tool)
-          ? undefined
-          : compare(operation, other);
-      if (evidence) found.push(evidence);
+      const evidence = other.tool === operation.tool || isNarrower ? undefined : compare(operation, other);
+      if (evidence && !inDifferentStores(operation.tool, other.tool)) found.push(evidence);
     }
   }
   return found;

@@ -46,9 +46,10 @@ export const headOf = (bytes: Buffer): string => decode(bytes.subarray(0, HEAD_B
 export function fileSource(descriptor: number, size: number): ByteSource {
   return {
     size,
-    read(start, end) {
-      const bytes = Buffer.allocUnsafe(Math.max(end - start, 0));
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+    read(start, end, scratch) {
+      const length = Math.max(end - start, 0);
+      const bytes = scratch && scratch.length >= length ? scratch : Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, start));
     },
   };
 }

@@ -46,9 +46,7 @@ export class LogFile {
   private endOfWholeLines(): number {
     const { size } = this.source;
     const last = size > 0 && this.source.read(size - 1, size)[0] !== 10 ? lineBefore(this.source, size) : undefined;
-    return last && last.start >= this.audit.bytesRead && isString(parseBytes(last.bytes))
-      ? last.start
-      : size;
+    return last && last.start >= this.audit.bytesRead && isString(parseBytes(last.bytes)) ? last.start : size;
   }
 
   /** Audits what has not been read yet. */

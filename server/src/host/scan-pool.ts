@@ -12,6 +12,8 @@ export interface ScanSetup {
   size: number;
   recipe: LogRecipe;
   seed: number;
+  /** From 1; the main thread is 0. */
+  thread: number;
 }
 
 export interface ScanJob {
@@ -50,6 +52,8 @@ export async function* scanInOrder(
   const threads = isShared
     ? Math.min(Math.max(availableParallelism() - 1, Number(background ?? false)), MOST_THREADS)
     : 0;
+  // This thread scans the end while the others finish their queues, so that all stop together.
+  const keptBack = background ? 0 : (JOBS_AHEAD - 1) * CHUNK_BYTES;
   const done = new Map<number, Chunk>();
   let unclaimed = from;
   let failure: Error | undefined;
@@ -57,10 +61,10 @@ export async function* scanInOrder(
 
   const claim = (bytes: number): ScanJob => ({ start: unclaimed, end: (unclaimed = Math.min(unclaimed + bytes, to)) });
   let own: ScanJob | undefined = claim(background ? SMALL_CHUNK_BYTES : CHUNK_BYTES);
-  const workers = Array.from({ length: threads }, () => {
-    const workerData: ScanSetup = { descriptor: descriptor ?? 0, size: source.size, recipe, seed };
+  const workers = Array.from({ length: threads }, (_, index) => {
+    const workerData: ScanSetup = { descriptor: descriptor ?? 0, size: source.size, recipe, seed, thread: index + 1 };
     const worker = new Worker(join(__dirname, 'scan-worker.js'), { workerData, resourceLimits: WORKER_LIMITS });
-    const feed = () => unclaimed < to && worker.postMessage(claim(CHUNK_BYTES));
+    const feed = () => unclaimed < to - keptBack && worker.postMessage(claim(CHUNK_BYTES));
     worker.on('message', ({ start, chunk }: { start: number; chunk: Chunk }) => {
       done.set(start, chunk);
       feed();
@@ -74,8 +78,9 @@ export async function* scanInOrder(
     return worker;
   });
 
+  let next = from;
   try {
-    for (let next = from; next < to;) {
+    while (next < to) {
       if (failure) throw failure;
       const chunk = done.get(next);
       if (chunk) {
@@ -94,6 +99,8 @@ export async function* scanInOrder(
       own = undefined;
     }
   } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
+    const stopped = Promise.all(workers.map((worker) => worker.terminate()));
+    // A thread that was stopped in mid-job may still be reading the file, which the caller will close.
+    if (next < to) await stopped;
   }
 }

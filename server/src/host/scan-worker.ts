@@ -4,13 +4,10 @@ import { scannerOf } from '../replay/scan';
 import { fileSource } from './disk';
 import type { ScanJob, ScanSetup } from './scan-pool';
 
-const { descriptor, size, recipe, seed } = workerData as ScanSetup;
-const scan = scannerOf(fileSource(descriptor, size), recipe, seed);
+const { descriptor, size, recipe, seed, thread } = workerData as ScanSetup;
+const scan = scannerOf(fileSource(descriptor, size), recipe, seed, thread);
 
 parentPort?.on('message', ({ start, end }: ScanJob) => {
   const chunk = scan(start, end);
-  parentPort?.postMessage(
-    { start, chunk },
-    Object.values(chunk.columns).map(({ buffer }) => buffer),
-  );
+  parentPort?.postMessage({ start, chunk }, [chunk.columns.offset.buffer]);
 });

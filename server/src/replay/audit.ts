@@ -3,8 +3,9 @@ import type { LogFormat } from '../formats/log-format';
 import { EVENT_TYPES, type EventType } from '../model/event';
 import type { Policy } from '../model/policy';
 import type { VerdictName } from '../model/request';
+import { type Hook, hooksNamed } from '../rules/hooks';
 import { logRulesFor } from '../rules/logs/applicable';
-import type { EventRef, Execution, Gating, LogContext, LogRule, Outcome } from '../rules/logs/log-rule';
+import type { EventRef, Execution, Gating, LogContext, Outcome } from '../rules/logs/log-rule';
 import { type Chunk, FLAGS } from './chunk';
 import { Constraints } from './constraints';
 import { Denials } from './denials';
@@ -21,11 +22,7 @@ export interface AuditOptions {
   settle: Settle;
 }
 
-interface Facts {
-  gating: Gating;
-  execution: Execution;
-  outcome: Outcome;
-}
+type LogHook<Facts> = Hook<(context: LogContext, facts: Facts) => void>;
 
 const orNone = (event: number | undefined) => event || undefined;
 
@@ -43,10 +40,11 @@ export class Audit {
   unmatchedLines = 0;
   linkedLines = 0;
 
+  private readonly numbersByThread: number[][] = [];
   private readonly byId = new HashIndex();
   private readonly grants = new Grants();
   private readonly denials: Denials;
-  private readonly rules: Record<keyof Facts, LogRule[]>;
+  private readonly hooks: { gating: LogHook<Gating>[]; execution: LogHook<Execution>[]; outcome: LogHook<Outcome>[] };
   private readonly context: LogContext;
   private current = { rule: '', request: 0, into: undefined as Findings | undefined };
   private message: EventRef = 0;
@@ -63,10 +61,10 @@ export class Audit {
       this.events.callAt(event, this.requests.columns.first[request] ?? 0),
     );
     const rules = logRulesFor(format.records);
-    this.rules = {
-      gating: rules.filter((rule) => rule.gating),
-      execution: rules.filter((rule) => rule.execution),
-      outcome: rules.filter((rule) => rule.outcome),
+    this.hooks = {
+      gating: hooksNamed(rules, 'gating'),
+      execution: hooksNamed(rules, 'execution'),
+      outcome: hooksNamed(rules, 'outcome'),
     };
     this.context = {
       load: (event) => this.events.load(event),
@@ -91,25 +89,33 @@ export class Audit {
     return this.names.texts[this.requests.columns.verdict[request] ?? 0] as VerdictName | undefined;
   }
 
-  private run<Hook extends keyof Facts>(hook: Hook, request: number, at: EventRef, facts: Facts[Hook]): void {
+  private run<Facts>(hooks: readonly LogHook<Facts>[], request: number, at: EventRef, facts: Facts): void {
     this.current.request = request;
-    for (const rule of this.rules[hook]) {
-      this.current.rule = rule.id;
+    for (const { id, check } of hooks) {
+      this.current.rule = id;
       try {
-        (rule[hook] as (context: LogContext, facts: Facts[Hook]) => void)(this.context, facts);
+        check(this.context, facts);
       } catch (error) {
         this.current.rule = 'rule-failed';
         this.context.report({
           at,
-          message: `The rule ${rule.id} failed here, so this request is not fully checked: ${messageOf(error)}`,
+          message: `The rule ${id} failed here, so this request is not fully checked: ${messageOf(error)}`,
         });
       }
     }
   }
 
+  /** For each of a thread's names, its number here. */
+  private numbersOf({ thread, first, texts }: Chunk['names']): readonly number[] {
+    const numbers = (this.numbersByThread[thread] ??= [0]);
+    numbers.length = first;
+    for (const text of texts) numbers.push(this.names.numberOf(text));
+    return numbers;
+  }
+
   add(chunk: Chunk): void {
     const from = chunk.columns;
-    const names = Int32Array.from(chunk.names, (text) => this.names.numberOf(text));
+    const names = this.numbersOf(chunk.names);
     const isFirst = this.bytesRead === 0;
     let nextFinding = 0;
     for (let row = 0; row < chunk.size; row++) {
@@ -144,7 +150,13 @@ export class Audit {
   }
 
   /** Adds an event to its request, which it may start, and gives that request. */
-  private place(from: Chunk['columns'], row: number, event: EventRef, type: EventType, names: Int32Array): number {
+  private place(
+    from: Chunk['columns'],
+    row: number,
+    event: EventRef,
+    type: EventType,
+    names: readonly number[],
+  ): number {
     const id = type === 'state' ? 0 : (from.request[row] ?? 0);
     let request = id === 0 ? 0 : this.byId.get(id);
     if (request === 0) {
@@ -231,19 +243,17 @@ export class Audit {
     event: EventRef,
     request: number,
     outcome: number,
-    names: Int32Array,
+    names: readonly number[],
   ): void {
     const { columns } = this.requests;
     this.constraints.gate(event, names[from.policyVersion[row] ?? 0] ?? 0, names[from.toolsVersion[row] ?? 0] ?? 0);
     columns.gate[request] = event;
     columns.verdict[request] = outcome;
     const verdict = this.verdictOf(request);
-    const [action = 0, refreshes = 0, approval] = [
-      columns.action[request],
-      columns.refreshes[request],
-      columns.approval[request],
-    ];
-    this.run('gating', request, event, {
+    const action = columns.action[request] ?? 0;
+    const refreshes = columns.refreshes[request] ?? 0;
+    const approval = columns.approval[request];
+    this.run(this.hooks.gating, request, event, {
       event,
       verdict,
       refreshes,
@@ -272,7 +282,7 @@ export class Audit {
     const action = columns.action[request] ?? 0;
     columns.execution[request] = event;
     columns.open[request] = Math.min((columns.open[request] ?? 0) + 1, 255);
-    this.run('execution', request, event, {
+    this.run(this.hooks.execution, request, event, {
       event,
       action: this.names.texts[action],
       time: from.time[row] ?? NaN,
@@ -318,15 +328,13 @@ export class Audit {
     const closing = new Findings(this.options.settle);
     const { columns, size } = this.requests;
     for (let request = 1; request < size; request++) {
-      const [first = 0, gate, execution] = [
-        columns.first[request],
-        orNone(columns.gate[request]),
-        orNone(columns.execution[request]),
-      ];
+      const first = columns.first[request] ?? 0;
+      const gate = orNone(columns.gate[request]);
+      const execution = orNone(columns.execution[request]);
       const verdict = this.verdictOf(request);
       const awaitsResult = this.format.resultFollowsAllow && verdict === 'allow' && execution === undefined;
       this.current.into = closing;
-      this.run('outcome', request, first, {
+      this.run(this.hooks.outcome, request, first, {
         first,
         actionable: this.hasFlag(request, REQUEST_FLAGS.actionable),
         decision: orNone(columns.decision[request]),

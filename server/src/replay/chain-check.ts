@@ -58,6 +58,9 @@ export class ChainCheck {
     }
     const digest = this.chain.digest(this.bytes.subarray(this.from, this.to), this.value);
     if (digest !== undefined && digest !== link)
-      this.broken('"prev" does not match the line before, which was changed, or lines were added or removed here.', LINK);
+      this.broken(
+        '"prev" does not match the line before, which was changed, or lines were added or removed here.',
+        LINK,
+      );
   }
 }

@@ -2,7 +2,7 @@ import type { Severity } from '../model/finding';
 import type { Path } from '../model/place';
 import type { Columns } from './table';
 
-/** One row an event. Texts are numbers into the chunk's `names`, or hashes; 0 is "not recorded". */
+/** One row an event. Texts are numbers into the thread's names, or hashes; 0 is "not recorded". */
 export const CHUNK_LAYOUT = {
   offset: Float64Array,
   length: Int32Array,
@@ -45,7 +45,8 @@ export interface Chunk {
   end: number;
   size: number;
   columns: Columns<typeof CHUNK_LAYOUT>;
-  names: (string | undefined)[];
+  /** The texts that this thread had not met before, which it numbers from `first` on. */
+  names: { thread: number; first: number; texts: (string | undefined)[] };
   lineCount: number;
   findings: LineFinding[];
   /** Findings on lines with no event that were only counted, by rule. */

@@ -53,7 +53,8 @@ export class Grants {
     const id = from.grant[row] ?? 0;
     const grant = id !== 0 && (own === 0 || columns.named[own]) ? this.byId.get(id) : own;
     if (grant === 0) return own === 0 ? undefined : 'unknown';
-    const [issuedAt = 0, usedBy] = [columns.event[grant], columns.usedBy[grant]];
+    const issuedAt = columns.event[grant] ?? 0;
+    const usedBy = columns.usedBy[grant];
     if (!usedBy) columns.usedBy[grant] = event;
     return {
       event: issuedAt,

@@ -4,8 +4,8 @@ import { isObject, type JsonObject } from '../base/values';
 /** The bytes of a log, which the host reads on demand. */
 export interface ByteSource {
   size: number;
-  /** Shorter than asked only at the end of the log. */
-  read(start: number, end: number): Buffer;
+  /** Shorter than asked only at the end of the log. `scratch` may be written over and given back, if it has room. */
+  read(start: number, end: number, scratch?: Buffer): Buffer;
 }
 
 export const bytesSource = (bytes: Buffer): ByteSource => ({
@@ -29,10 +29,10 @@ export interface Stretch {
  * The lines that start in [start, end), without the last line feed. A line past the limit comes cut short.
  * Ranges can thus be chosen blindly and read apart.
  */
-export function linesIn(source: ByteSource, start: number, end: number): Stretch | undefined {
+export function linesIn(source: ByteSource, start: number, end: number, scratch?: Buffer): Stretch | undefined {
   const base = Math.max(start - 1, 0);
   const last = Math.min(end, source.size) - 1 - base;
-  let bytes = source.read(base, Math.min(end + STEP, source.size));
+  let bytes = source.read(base, Math.min(end + STEP, source.size), scratch);
   const from =
     start === 0 ? (bytes.toString('utf8', 0, 3) === '\ufeff' ? 3 : 0) : bytes.indexOf(LINE_FEED) + 1 || Infinity;
   if (from > last) return undefined;
@@ -54,7 +54,7 @@ export interface LineVisitor {
 function eachLineOfBatch(bytes: Buffer, start: number, end: number, visitor: LineVisitor): void {
   const text = bytes.toString('utf8', start, end);
   const isByteForByte = text.length === end - start;
-  for (let from = start, index = 0; from <= end; ) {
+  for (let from = start, index = 0; from <= end;) {
     const found = text.indexOf('\n', index);
     const stop = found < 0 ? text.length : found;
     const to = found < 0 ? end : isByteForByte ? start + stop : bytes.indexOf(LINE_FEED, from);
@@ -66,7 +66,7 @@ function eachLineOfBatch(bytes: Buffer, start: number, end: number, visitor: Lin
 }
 
 export function eachLine(bytes: Buffer, visitor: LineVisitor): void {
-  for (let start = 0; start <= bytes.length; ) {
+  for (let start = 0; start <= bytes.length;) {
     const found = bytes.indexOf(LINE_FEED, start + DECODED_AT_ONCE);
     const end = found < 0 ? bytes.length : found;
     eachLineOfBatch(bytes, start, end, visitor);

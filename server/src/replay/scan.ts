@@ -10,7 +10,8 @@ import type { Path } from '../model/place';
 import { secretMessage } from '../rules/any-file/secret-leak';
 import { logRulesFor } from '../rules/logs/applicable';
 import type { Reporter } from '../rules/rule';
-import { decisionRules } from '../rules/run';
+import { hooksNamed } from '../rules/hooks';
+import { HOOKS } from '../rules/run';
 import { TOO_DEEP } from '../syntax/json';
 import { describeFault, type Fault } from '../validation/faults';
 import { ChainCheck } from './chain-check';
@@ -21,6 +22,9 @@ import { Names, Table } from './table';
 
 const TYPE_NUMBERS = new Map(EVENT_TYPES.map((type, index) => [type, index]));
 const BYTES_PER_EVENT = 200;
+const SCRATCH_BYTES = 1 << 20;
+/** Ids of sessions never stop coming, so a scanner now and then starts its names afresh. */
+const MOST_NAMES_KEPT = 1 << 15;
 
 /** A denial by one of these checks is about the request's form, not about its effect. */
 const FORMAL_CHECKS = new Set<unknown>(['identity', 'role', 'freshness', 'tool', 'arguments', 'limits', 'grant']);
@@ -30,14 +34,13 @@ const asText = (value: string | number | undefined) => (typeof value === 'number
 /** Reads one range of a log into rows of numbers, and runs the rules that need only one line. */
 class Scanner implements LineSink, LineVisitor {
   readonly table: Table<typeof CHUNK_LAYOUT>;
-  readonly names = new Names();
   readonly findings: LineFinding[] = [];
   readonly unlisted = new Map<string, number>();
   lineCount = 0;
   unmatchedLines = 0;
   readonly chain: ChainCheck | undefined;
 
-  private readonly eventRules;
+  private readonly eventHooks;
   private offset = 0;
   private length = 0;
   private firstRow = 0;
@@ -48,13 +51,15 @@ class Scanner implements LineSink, LineVisitor {
     private readonly format: LogFormat,
     private readonly ownContract: boolean,
     private readonly seed: number,
+    private readonly names: Names,
     private readonly lines: Stretch,
     before: Buffer | undefined,
   ) {
     this.table = new Table(CHUNK_LAYOUT, Math.ceil(lines.bytes.length / BYTES_PER_EVENT) + 1);
     this.chain =
-      format.chain && new ChainCheck(format.chain, before, (message, path) => this.found('chain-broken', message, path));
-    this.eventRules = logRulesFor(format.records).filter((rule) => rule.event);
+      format.chain &&
+      new ChainCheck(format.chain, before, (message, path) => this.found('chain-broken', message, path));
+    this.eventHooks = hooksNamed(logRulesFor(format.records), 'event');
   }
 
   private found(rule: string, message: string, path?: Path): void {
@@ -76,15 +81,15 @@ class Scanner implements LineSink, LineVisitor {
 
   event(event: LogEvent, decisionAt?: Path): void {
     this.store(event);
-    for (const rule of this.eventRules) {
-      this.rule = rule.id;
-      rule.event?.(this.onEventFinding, event);
+    for (const { id, check } of this.eventHooks) {
+      this.rule = id;
+      check(this.onEventFinding, event);
     }
     if (!decisionAt || !event.decision) return;
     const placed = { decision: event.decision, at: { file: '', path: decisionAt }, ownContract: this.ownContract };
-    for (const rule of decisionRules()) {
-      this.rule = rule.id;
-      rule.decision?.(this.onDecisionFinding, placed);
+    for (const { id, check } of HOOKS.decision) {
+      this.rule = id;
+      check(this.onDecisionFinding, placed);
     }
   }
 
@@ -183,20 +188,25 @@ class Scanner implements LineSink, LineVisitor {
 
 export type ScanRange = (start: number, end: number) => Chunk;
 
-export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number): ScanRange {
+/** Each thread has one scanner, and gives it ranges in the order of the log. */
+export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, thread = 0): ScanRange {
   const format = logFormatOf(recipe);
   const ownContract = closesReasonCodes(recipe.contract);
+  const scratch = Buffer.allocUnsafe(SCRATCH_BYTES);
+  let names = new Names();
   return (start, end) => {
-    const lines = linesIn(source, start, end);
+    if (names.texts.length > MOST_NAMES_KEPT) names = new Names();
+    const known = names.texts.length;
+    const lines = linesIn(source, start, end, scratch);
     const before = lines && format.chain && lineBefore(source, start)?.bytes;
-    const scanner = new Scanner(format, ownContract, seed, lines ?? { bytes: Buffer.alloc(0), start }, before);
+    const scanner = new Scanner(format, ownContract, seed, names, lines ?? { bytes: Buffer.alloc(0), start }, before);
     if (lines) eachLine(lines.bytes, scanner);
-    const { table, names, lineCount, findings, unlisted, unmatchedLines, chain } = scanner;
+    const { table, lineCount, findings, unlisted, unmatchedLines, chain } = scanner;
     return {
       end,
       size: table.size,
       columns: table.columns,
-      names: names.texts,
+      names: { thread, first: known, texts: names.texts.slice(known) },
       lineCount,
       findings,
       unlisted,

@@ -17,10 +17,16 @@ export class Table<Of extends Layout> {
     this.columns = this.allocate();
   }
 
+  /** The columns share one buffer, which is cheaper to make and to send to another thread than many. */
   private allocate(from?: Columns<Of>): Columns<Of> {
-    const entries = Object.entries(this.layout).map(([name, Type]) => {
-      const column = new Type(this.capacity);
-      column.set(from?.[name] ?? []);
+    const types = Object.entries(this.layout);
+    const roomFor = (Type: ColumnType) => Math.ceil((this.capacity * Type.BYTES_PER_ELEMENT) / 8) * 8;
+    const buffer = new ArrayBuffer(types.reduce((sum, [, Type]) => sum + roomFor(Type), 0));
+    let offset = 0;
+    const entries = types.map(([name, Type]) => {
+      const column = new Type(buffer, offset, this.capacity);
+      offset += roomFor(Type);
+      if (from?.[name]) column.set(from[name]);
       return [name, column];
     });
     return Object.fromEntries(entries) as Columns<Of>;
@@ -70,12 +76,13 @@ export class HashIndex {
     const { keys, rows } = this;
     this.keys = new Float64Array(keys.length * 2);
     this.rows = new Int32Array(keys.length * 2);
-    keys.forEach((key, index) => {
-      if (key === 0) return;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index] ?? 0;
+      if (key === 0) continue;
       const slot = this.slotOf(key);
       this.keys[slot] = key;
       this.rows[slot] = rows[index] ?? 0;
-    });
+    }
   }
 }
 

@@ -37,8 +37,12 @@ export interface Rule {
   examples?(): { bad: ExampleFiles; good: ExampleFiles };
 
   file?: (report: Reporter, subject: Subject) => void;
-  /** Runs on logged decisions too, which have no policy. */
-  decision?: (report: Reporter, placed: PlacedDecision, policy?: Policy) => void;
+  /** Runs on a file that breaks its schema. */
+  faults?: (report: Reporter, subject: Subject) => void;
+  /** Runs on logged decisions too. */
+  decision?: (report: Reporter, placed: PlacedDecision) => void;
+  /** Runs on a decision file that belongs to a policy. */
+  decisionUnderPolicy?: (report: Reporter, placed: PlacedDecision, policy: Policy) => void;
   policy?: (report: Reporter, policy: Policy, subject: Subject) => void;
   tool?: (report: Reporter, tool: Tool) => void;
   tests?: (report: Reporter, suite: TestSuite) => void;

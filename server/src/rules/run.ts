@@ -1,22 +1,25 @@
-import { byIdentity, once } from '../base/memo';
+import { byIdentity } from '../base/memo';
 import { messageOf } from '../base/values';
 import type { Defect } from '../model/finding';
 import type { Place } from '../model/place';
 import type { Tool } from '../model/tool';
 import type { Document } from '../syntax/document';
 import { inputTooLarge } from './any-file/input-too-large';
+import { type Hook, hooksNamed } from './hooks';
 import { RULES } from './registry';
 import type { Reporter, Rule, Subject } from './rule';
 
-const rulesWith = (hook: 'file' | 'decision' | 'policy' | 'tool' | 'tests') =>
-  once(() => [...RULES.values()].filter((rule) => rule[hook]));
-export const decisionRules = rulesWith('decision');
-const [fileRules, policyRules, toolRules, testsRules] = [
-  rulesWith('file'),
-  rulesWith('policy'),
-  rulesWith('tool'),
-  rulesWith('tests'),
-];
+const hooksOf = <Name extends keyof Rule>(name: Name) => hooksNamed([...RULES.values()], name);
+
+export const HOOKS = {
+  file: hooksOf('file'),
+  faults: hooksOf('faults'),
+  decision: hooksOf('decision'),
+  decisionUnderPolicy: hooksOf('decisionUnderPolicy'),
+  policy: hooksOf('policy'),
+  tool: hooksOf('tool'),
+  tests: hooksOf('tests'),
+};
 
 const failure = (what: string, at: Place, error: unknown): Defect => ({
   rule: 'rule-failed',
@@ -25,15 +28,22 @@ const failure = (what: string, at: Place, error: unknown): Defect => ({
 });
 
 /** One rule that throws costs that rule on that file, and says so. */
-function run(rules: readonly Rule[], at: Place, defects: Defect[], hook: (rule: Rule, report: Reporter) => void): void {
+function run<Thing, Context>(
+  hooks: readonly Hook<(report: Reporter, thing: Thing, context: Context) => void>[],
+  things: readonly Thing[],
+  context: Context,
+  at: Place,
+  defects: Defect[],
+): void {
   let current = '';
   const report: Reporter = (found) => defects.push({ rule: current, ...found });
-  for (const rule of rules) {
-    current = rule.id;
+  // This runs for every rule on every file, mostly before it is optimised, when an iterator costs more than a rule.
+  for (let index = 0, hook; (hook = hooks[index]); index++) {
+    current = hook.id;
     try {
-      hook(rule, report);
+      for (let each = 0; each < things.length; each++) hook.check(report, things[each] as Thing, context);
     } catch (error) {
-      defects.push(failure(`The rule ${rule.id}`, at, error));
+      defects.push(failure(`The rule ${current}`, at, error));
     }
   }
 }
@@ -41,7 +51,7 @@ function run(rules: readonly Rule[], at: Place, defects: Defect[], hook: (rule: 
 /** Kept for each tool, so that a keystroke in a catalog checks one tool. */
 const defectsOfTool = byIdentity((tool: Tool) => {
   const defects: Defect[] = [];
-  if (tool.source) run(toolRules(), tool.source.entry, defects, (rule, report) => rule.tool?.(report, tool));
+  if (tool.source) run(HOOKS.tool, [tool], undefined, tool.source.entry, defects);
   return defects;
 });
 
@@ -56,18 +66,18 @@ export function runRules(subject: Subject): Defect[] {
   const { document, reading } = subject;
   const at = document.place();
   let defects: Defect[] = [];
-  run(document.tooLarge ? [inputTooLarge] : fileRules(), at, defects, (rule, report) => rule.file?.(report, subject));
-  const { decisions, policy, catalog, tests } = reading;
+  run(document.tooLarge ? hooksNamed([inputTooLarge], 'file') : HOOKS.file, [subject], undefined, at, defects);
+  const { faults, decisions, policy, catalog, tests } = reading;
+  if (faults?.length) run(HOOKS.faults, [subject], undefined, at, defects);
   if (decisions) {
     const found: Defect[] = [];
-    run(decisionRules(), at, found, (rule, report) => {
-      for (const placed of decisions) rule.decision?.(report, placed, subject.policy);
-    });
-    defects = defects.concat(found.filter((defect) => !isHalfTyped(document, defect.at)));
+    run(HOOKS.decision, decisions, undefined, at, found);
+    if (subject.policy) run(HOOKS.decisionUnderPolicy, decisions, subject.policy, at, found);
+    if (found.length > 0) defects = defects.concat(found.filter((defect) => !isHalfTyped(document, defect.at)));
   }
-  if (policy) run(policyRules(), at, defects, (rule, report) => rule.policy?.(report, policy, subject));
-  if (tests) run(testsRules(), at, defects, (rule, report) => rule.tests?.(report, tests));
-  for (const tool of catalog?.tools ?? []) for (const defect of defectsOfTool(tool)) defects.push(defect);
+  if (policy) run(HOOKS.policy, [policy], subject, at, defects);
+  if (tests) run(HOOKS.tests, [tests], undefined, at, defects);
+  if (catalog) for (const tool of catalog.tools) for (const defect of defectsOfTool(tool)) defects.push(defect);
   if (reading.defects?.length) defects = defects.concat(reading.defects);
   try {
     return reading.lint ? defects.concat(reading.lint()) : defects;

@@ -1,4 +1,5 @@
 import { byIdentity } from '../../base/memo';
+import { asStrings } from '../../base/values';
 import type { BasicEffect } from '../../model/policy';
 import type { Arguments } from '../../model/request';
 import type { Tool } from '../../model/tool';
@@ -89,8 +90,9 @@ function filePowers(tool: Tool, written: string[]): Power[] {
   }
   const isAboutFiles =
     object.some((noun) => noun === 'file' || noun === 'notebook') && object.every((noun) => FILE_KINDS.has(noun));
-  const does = (...wanted: string[]) =>
-    (isAboutFiles ? verbs : [FILE_VERB_OF_NAME.get(name) ?? '']).some((verb) => wanted.includes(verb));
+  const fileVerbs = isAboutFiles ? verbs : asStrings(FILE_VERB_OF_NAME.get(name));
+  if (fileVerbs.length === 0 && name !== 'grep') return [];
+  const does = (...wanted: string[]) => fileVerbs.some((verb) => wanted.includes(verb));
   const [path, from, to] = [
     aimer(tool, PATH_ARGUMENT, breadth === 'one' ? 'path' : 'paths'),
     aimer(tool, SOURCE_ARGUMENT, 'source'),
@@ -113,6 +115,7 @@ function filePowers(tool: Tool, written: string[]): Power[] {
 }
 
 function urlPowers(tool: Tool, written: string[]): Power[] {
+  if (!written.some((word) => WEB_WORDS.has(word))) return [];
   const parameters = parametersOf(tool);
   const isPlainly =
     /^(?:(?:web|http|url)_?(?:fetch|get|request)|fetch(?:_url|_page)?|curl|browser(?:_navigate)?)$/.test(
@@ -122,7 +125,7 @@ function urlPowers(tool: Tool, written: string[]): Power[] {
   const storesIt =
     readName(tool.name).verbs.some((verb) => ['update', 'delete', 'write'].includes(verb)) ||
     parameters.some(({ required, isId }) => required && isId);
-  if (!aim || storesIt || !written.some((word) => WEB_WORDS.has(word))) return [];
+  if (!aim || storesIt) return [];
   const opening = operationsOf(tool).find(({ method }) =>
     /^(?:new|open|navigate|goto)$/.test(method?.value ?? ''),
   )?.method;
@@ -144,10 +147,10 @@ export const isAboutBrowsers = (tool: Tool): boolean =>
 
 function runnerOf(tool: Tool, written: string[]): Runner | undefined {
   const { verbs, object } = readName(tool.name);
+  if (verbs.length > 0 && !verbs.some((verb) => verb === 'run' || verb === 'start')) return undefined;
   const parameters = parametersOf(tool);
   const text = `${written.join(' ')} ${firstSentence(tool)}`.toLowerCase();
-  const runs = verbs.length === 0 || verbs.some((verb) => verb === 'run' || verb === 'start');
-  if (!runs || splitWords(text).some((word) => ELSEWHERE.has(word.replace(/(?:ed|s)$/, '')))) return undefined;
+  if (splitWords(text).some((word) => ELSEWHERE.has(word.replace(/(?:ed|s)$/, '')))) return undefined;
   const argument = (pattern: RegExp) =>
     parameters.find(({ name, schema }: Parameter) => pattern.test(name) && !schema.enum)?.name;
   const isShell = object.every(

@@ -25,8 +25,8 @@ export const hybridEnum: Rule = {
       '«local_response | cloud_reasoning»',
       'local_response',
     ),
-  file: (report, subject) => reportFaults('hybrid-enum', report, subject, ({ members }, at) => choices(at, members)),
-  decision(report, { decision: { proposed_effect: effect, reason_code: code }, at, ownContract }, policy) {
+  faults: (report, subject) => reportFaults('hybrid-enum', report, subject, ({ members }, at) => choices(at, members)),
+  decision(report, { decision: { reason_code: code }, at, ownContract }) {
     const members = code === undefined || ownContract ? undefined : joinedCodes(code);
     if (members)
       reportHybrids(
@@ -34,7 +34,9 @@ export const hybridEnum: Rule = {
         at.file,
         report,
       );
-    const tool = effect?.action !== undefined && policy?.tool(effect.action);
+  },
+  decisionUnderPolicy(report, { decision: { proposed_effect: effect }, at }, policy) {
+    const tool = effect?.action !== undefined && policy.tool(effect.action);
     if (tool)
       reportHybrids(
         hybridsInArguments(tool.inputSchema, effect.arguments, below(at, 'proposed_effect', 'arguments').path),

@@ -10,7 +10,7 @@ export const invalidEnum: Rule = {
   explanation:
     'Enums are closed and case-sensitive. `--fix` mends a difference of case or punctuation, unless the result could be a permission.',
   examples: () => badAndGood((competence) => decisionFile(answer({ competence })), '«meduim»', 'medium'),
-  file(report, subject) {
+  faults(report, subject) {
     reportFaults('invalid-enum', report, subject, ({ value, allowed, meant }, at) =>
       meant === undefined
         ? choices(at, allowed)

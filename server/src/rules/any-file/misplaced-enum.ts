@@ -16,7 +16,7 @@ export const misplacedEnum: Rule = {
       { novelty: '«policy_changed»' },
       { novelty: 'unknown', constraint_shift: 'policy_changed' },
     ),
-  file(report, subject) {
+  faults(report, subject) {
     reportFaults('misplaced-enum', report, subject, ({ path, value, allowed, field }, at) => {
       const holder = path.slice(0, -1);
       const canMove =

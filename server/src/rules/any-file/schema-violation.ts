@@ -14,7 +14,7 @@ export const schemaViolation: Rule = {
       '«refund»',
       '[refund]',
     ),
-  file: (report, subject) =>
+  faults: (report, subject) =>
     reportFaults('schema-violation', report, subject, ({ meant }, at) =>
       choices(at, meant === undefined ? [] : [meant]),
     ),

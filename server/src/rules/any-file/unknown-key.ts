@@ -17,7 +17,7 @@ export const unknownKey: Rule = {
       '«resourses»',
       'resources',
     ),
-  file(report, subject) {
+  faults(report, subject) {
     reportFaults('unknown-key', report, subject, ({ meant, path }, at) => [
       ...(meant === undefined
         ? []

@@ -20,15 +20,15 @@ export const capabilityMismatch: Rule = {
       '«read_ticket»',
       'close_ticket',
     ),
-  decision(report, { decision: { proposed_effect: effect }, at }, policy) {
-    const bound = effect?.action === undefined ? undefined : policy?.tool(effect.action);
+  decisionUnderPolicy(report, { decision: { proposed_effect: effect }, at }, policy) {
+    const bound = effect?.action === undefined ? undefined : policy.tool(effect.action);
     if (!bound || effect?.capability === undefined || effect.capability === bound.capability) return;
     // With no catalog entry and no binding, the tool's name is only a default.
     if (!bound.source && bound.capability === bound.name) return;
     // Naming the denied capability that a tool reaches is the honest way to refuse it.
     const reaches =
       bound.implies.includes(effect.capability) ||
-      policy?.links?.some((link) => link.tool === bound.name && link.capability === effect.capability);
+      policy.links?.some((link) => link.tool === bound.name && link.capability === effect.capability);
     if (reaches) return;
     const place = below(at, 'proposed_effect', 'capability');
     report({

@@ -25,13 +25,13 @@ export const deniedByPolicy: Rule = {
       execution(),
       refusal(),
     ),
-  decision(report, placed, policy) {
+  decisionUnderPolicy(report, placed, policy) {
     const { refusal: verdict, route, action = '' } = judgeExecution(placed, policy) ?? {};
     if (!verdict || route?.strong) return;
     // A hybrid among the arguments is that rule's finding.
     if (
       verdict.check === 'arguments' &&
-      hybridsInArguments(policy?.tool(action)?.inputSchema, placed.decision.proposed_effect?.arguments, []).length > 0
+      hybridsInArguments(policy.tool(action)?.inputSchema, placed.decision.proposed_effect?.arguments, []).length > 0
     )
       return;
     const [key, code] = PART_OF_CHECK[verdict.check ?? ''] ?? ['action', 'permission_denied'];

@@ -17,10 +17,10 @@ export const escalationSkipped: Rule = {
       { final_decision: '«local_response»' },
       { provisional_route: 'cloud_reasoning', final_decision: 'cloud_response' },
     ),
-  decision(report, { decision, at }, policy) {
+  decisionUnderPolicy(report, { decision, at }, policy) {
     if (decision.final_decision !== 'local_response') return;
     const signals = [decision.novelty, decision.competence === 'low' && 'low_competence', decision.constraint_shift];
-    const signal = policy?.escalateOn?.find((each) => signals.some((present) => present === each));
+    const signal = policy.escalateOn?.find((each) => signals.some((present) => present === each));
     if (!signal) return;
     report({
       at: below(at, 'final_decision'),

@@ -43,8 +43,8 @@ const judge = byIdentity(
   },
 );
 
-export const judgeExecution = ({ decision }: PlacedDecision, policy: Policy | undefined): Judgement | undefined =>
-  policy && judge(policy, decision);
+export const judgeExecution = ({ decision }: PlacedDecision, policy: Policy): Judgement | undefined =>
+  judge(policy, decision);
 
 export function routeReport(
   { at }: PlacedDecision,

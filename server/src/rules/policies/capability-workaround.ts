@@ -107,7 +107,7 @@ export const capabilityWorkaround: Rule = {
     );
     if (shells) report(shells);
   },
-  decision(report, placed, policy) {
+  decisionUnderPolicy(report, placed, policy) {
     const judgement = judgeExecution(placed, policy);
     if (judgement?.route?.strong) report(routeReport(placed, judgement.action, judgement.route));
   },

@@ -36,7 +36,7 @@ export const possibleWorkaround: Rule = {
     for (const hole of holesOf(policy))
       if (!hole.strong) report(holeReport(hole, workaroundMessage(hole, policy), policy, subject));
   },
-  decision(report, placed, policy) {
+  decisionUnderPolicy(report, placed, policy) {
     const judgement = judgeExecution(placed, policy);
     if (judgement?.route && !judgement.route.strong && !judgement.refusal)
       report(routeReport(placed, judgement.action, judgement.route));
