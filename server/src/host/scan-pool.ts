@@ -33,13 +33,15 @@ export interface ScanOptions {
 
 const CHUNK_BYTES = 1 << 19;
 const SMALL_CHUNK_BYTES = 1 << 17;
+/** Code that is optimised during a thread's first chunk is thrown away at its second, so the first is short. */
+const FIRST_CHUNK_BYTES = 1 << 15;
 /** Below this a thread takes longer to start than it saves. */
 const WORTH_A_THREAD = 12 << 20;
 const WORTH_THE_BACKGROUND = 2 << 20;
 const MOST_THREADS = 3;
 const JOBS_AHEAD = 4;
-/** A line is garbage as soon as it is read, so half the usual nursery is enough. */
-const WORKER_LIMITS = { maxYoungGenerationSizeMb: 24 };
+/** A line is garbage as soon as it is read, so a small nursery is enough. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 /** The chunks of a range of a log, in order, scanned on as many threads as pay. */
 export async function* scanInOrder(
@@ -60,11 +62,11 @@ export async function* scanInOrder(
   let wake: (() => void) | undefined;
 
   const claim = (bytes: number): ScanJob => ({ start: unclaimed, end: (unclaimed = Math.min(unclaimed + bytes, to)) });
-  let own: ScanJob | undefined = claim(background ? SMALL_CHUNK_BYTES : CHUNK_BYTES);
+  let own: ScanJob | undefined = claim(background ? SMALL_CHUNK_BYTES : FIRST_CHUNK_BYTES);
   const workers = Array.from({ length: threads }, (_, index) => {
     const workerData: ScanSetup = { descriptor: descriptor ?? 0, size: source.size, recipe, seed, thread: index + 1 };
     const worker = new Worker(join(__dirname, 'scan-worker.js'), { workerData, resourceLimits: WORKER_LIMITS });
-    const feed = () => unclaimed < to - keptBack && worker.postMessage(claim(CHUNK_BYTES));
+    const feed = (bytes = CHUNK_BYTES) => unclaimed < to - keptBack && worker.postMessage(claim(bytes));
     worker.on('message', ({ start, chunk }: { start: number; chunk: Chunk }) => {
       done.set(start, chunk);
       feed();
@@ -74,7 +76,7 @@ export async function* scanInOrder(
       failure = error;
       wake?.();
     });
-    for (let job = 0; job < JOBS_AHEAD; job++) feed();
+    for (let job = 0; job < JOBS_AHEAD; job++) feed(job === 0 ? FIRST_CHUNK_BYTES : CHUNK_BYTES);
     return worker;
   });
 

@@ -24,6 +24,9 @@ export interface AuditOptions {
 
 type LogHook<Facts> = Hook<(context: LogContext, facts: Facts) => void>;
 
+/** So much of a log tells how many rows all of it will need. */
+const SAMPLE_BYTES = 1 << 17;
+
 const orNone = (event: number | undefined) => event || undefined;
 
 /** Folds the chunks of one log, in order, into requests, and runs the rules that span events. */
@@ -116,7 +119,7 @@ export class Audit {
   add(chunk: Chunk): void {
     const from = chunk.columns;
     const names = this.numbersOf(chunk.names);
-    const isFirst = this.bytesRead === 0;
+    const completesSample = this.bytesRead < SAMPLE_BYTES && chunk.end >= SAMPLE_BYTES;
     let nextFinding = 0;
     for (let row = 0; row < chunk.size; row++) {
       const type = EVENT_TYPES[from.type[row] ?? 0] ?? 'line';
@@ -144,7 +147,7 @@ export class Audit {
     this.lineCount += chunk.lineCount;
     this.unmatchedLines += chunk.unmatchedLines;
     this.linkedLines += chunk.linkedLines;
-    if (isFirst)
+    if (completesSample)
       for (const table of [this.events.table, this.requests, this.grants.table])
         table.reserve((table.size * 1.3 * this.source.size) / chunk.end);
   }

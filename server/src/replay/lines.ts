@@ -16,8 +16,8 @@ export const bytesSource = (bytes: Buffer): ByteSource => ({
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 const STEP = 1 << 14;
-/** Lines are decoded many at a time, but in strings small enough for the young heap. */
-const DECODED_AT_ONCE = 1 << 15;
+/** Enough to spread the cost of decoding, and few enough that the parsed lines stay in the processor's cache. */
+const BATCH_BYTES = 1 << 15;
 
 /** Some bytes of a log, and where in it they start. */
 export interface Stretch {
@@ -46,30 +46,36 @@ export function linesIn(source: ByteSource, start: number, end: number, scratch?
   return { bytes: bytes.subarray(from, to < 0 ? undefined : to), start: base + from };
 }
 
-export interface LineVisitor {
-  /** `from` and `to` are where the line stands in the bytes, without its line end. */
-  line(text: string, from: number, to: number): void;
+export interface Line {
+  value: ReturnType<typeof parseLine>;
+  /** Where it stands in the bytes, without its line end. */
+  from: number;
+  to: number;
 }
 
-function eachLineOfBatch(bytes: Buffer, start: number, end: number, visitor: LineVisitor): void {
+function parseBatch(bytes: Buffer, start: number, end: number): Line[] {
   const text = bytes.toString('utf8', start, end);
   const isByteForByte = text.length === end - start;
+  const lines: Line[] = [];
   for (let from = start, index = 0; from <= end;) {
     const found = text.indexOf('\n', index);
     const stop = found < 0 ? text.length : found;
-    const to = found < 0 ? end : isByteForByte ? start + stop : bytes.indexOf(LINE_FEED, from);
-    const trimmed = Number(to > from && bytes[to - 1] === CARRIAGE_RETURN);
-    visitor.line(text.slice(index, stop - trimmed), from, to - trimmed);
-    from = to + 1;
+    const next = found < 0 ? end : isByteForByte ? start + stop : bytes.indexOf(LINE_FEED, from);
+    const trimmed = Number(next > from && bytes[next - 1] === CARRIAGE_RETURN);
+    const to = next - trimmed;
+    lines.push({ value: parseLine(text.slice(index, stop - trimmed), to - from), from, to });
+    from = next + 1;
     index = stop + 1;
   }
+  return lines;
 }
 
-export function eachLine(bytes: Buffer, visitor: LineVisitor): void {
+/** Every line of some bytes, parsed, a batch at a time. */
+export function* batchesOf(bytes: Buffer): Generator<Line[]> {
   for (let start = 0; start <= bytes.length;) {
-    const found = bytes.indexOf(LINE_FEED, start + DECODED_AT_ONCE);
+    const found = bytes.indexOf(LINE_FEED, start + BATCH_BYTES);
     const end = found < 0 ? bytes.length : found;
-    eachLineOfBatch(bytes, start, end, visitor);
+    yield parseBatch(bytes, start, end);
     start = end + 1;
   }
 }
@@ -93,7 +99,7 @@ export function lineBefore(source: ByteSource, offset: number): Stretch | undefi
 }
 
 /** A line's object; a sentence that says why it has none; or nothing for a blank line. */
-export function parseLine(line: string, bytes: number): JsonObject | string | undefined {
+function parseLine(line: string, bytes: number): JsonObject | string | undefined {
   if (bytes > LIMITS.logLineBytes)
     return `This line is longer than the limit of ${LIMITS.logLineBytes / 2 ** 20} MB, and is skipped.`;
   let text = line;

@@ -1,48 +1,55 @@
 import { LIMITS } from '../base/limits';
 import { findSecrets } from '../base/secrets';
-import { parseInstant } from '../base/time';
-import { isString, type JsonObject, messageOf } from '../base/values';
+import { isString, messageOf } from '../base/values';
 import type { LineSink, LogFormat } from '../formats/log-format';
-import { closesReasonCodes } from '../formats/native/decision';
 import { type LogRecipe, logFormatOf } from '../formats/log-registry';
-import { EVENT_TYPES, type LogEvent } from '../model/event';
+import { closesReasonCodes } from '../formats/native/decision';
+import type { PlacedDecision } from '../model/decision';
+import type { LogEvent } from '../model/event';
 import type { Path } from '../model/place';
 import { secretMessage } from '../rules/any-file/secret-leak';
+import { hooksNamed } from '../rules/hooks';
 import { logRulesFor } from '../rules/logs/applicable';
 import type { Reporter } from '../rules/rule';
-import { hooksNamed } from '../rules/hooks';
 import { HOOKS } from '../rules/run';
 import { TOO_DEEP } from '../syntax/json';
 import { describeFault, type Fault } from '../validation/faults';
 import { ChainCheck } from './chain-check';
-import { type Chunk, CHUNK_LAYOUT, FLAGS, type LineFinding } from './chunk';
-import { hashId, hashValue } from './hash';
-import { type ByteSource, eachLine, lineBefore, linesIn, type LineVisitor, parseLine, type Stretch } from './lines';
+import { type Chunk, CHUNK_LAYOUT, type LineFinding } from './chunk';
+import { type RowContext, writeRow } from './event-row';
+import { batchesOf, type ByteSource, type Line, lineBefore, linesIn, type Stretch } from './lines';
 import { Names, Table } from './table';
 
-const TYPE_NUMBERS = new Map(EVENT_TYPES.map((type, index) => [type, index]));
 const BYTES_PER_EVENT = 200;
 const SCRATCH_BYTES = 1 << 20;
 /** Ids of sessions never stop coming, so a scanner now and then starts its names afresh. */
 const MOST_NAMES_KEPT = 1 << 15;
 
-/** A denial by one of these checks is about the request's form, not about its effect. */
-const FORMAL_CHECKS = new Set<unknown>(['identity', 'role', 'freshness', 'tool', 'arguments', 'limits', 'grant']);
+/** Something that was read, with the row of its line's first event, which its findings hang on. */
+interface OnLine<Thing> {
+  thing: Thing;
+  firstRow: number;
+}
 
-const asText = (value: string | number | undefined) => (typeof value === 'number' ? String(value) : value);
-
-/** Reads one range of a log into rows of numbers, and runs the rules that need only one line. */
-class Scanner implements LineSink, LineVisitor {
+/**
+ * Reads one range of a log into rows of numbers, and runs the rules that need only one line.
+ * Each step is done for a batch of lines before the next, which keeps its code in the processor's cache.
+ */
+class Scanner implements LineSink {
   readonly table: Table<typeof CHUNK_LAYOUT>;
   readonly findings: LineFinding[] = [];
   readonly unlisted = new Map<string, number>();
+  readonly chain: ChainCheck | undefined;
   lineCount = 0;
   unmatchedLines = 0;
-  readonly chain: ChainCheck | undefined;
 
   private readonly eventHooks;
-  private offset = 0;
-  private length = 0;
+  private readonly rowContext: RowContext;
+  /** What the search for secrets found, which waits until its line has a row. */
+  private readonly screened = new Map<Line, { secrets: [Path, string][]; isTooDeep: boolean }>();
+  private secrets: [Path, string][] = [];
+  private events: OnLine<LogEvent>[] = [];
+  private decisions: OnLine<PlacedDecision>[] = [];
   private firstRow = 0;
   private rule = '';
   private eventlessLines = 0;
@@ -50,8 +57,8 @@ class Scanner implements LineSink, LineVisitor {
   constructor(
     private readonly format: LogFormat,
     private readonly ownContract: boolean,
-    private readonly seed: number,
-    private readonly names: Names,
+    seed: number,
+    names: Names,
     private readonly lines: Stretch,
     before: Buffer | undefined,
   ) {
@@ -60,13 +67,29 @@ class Scanner implements LineSink, LineVisitor {
       format.chain &&
       new ChainCheck(format.chain, before, (message, path) => this.found('chain-broken', message, path));
     this.eventHooks = hooksNamed(logRulesFor(format.records), 'event');
+    const malformed = (message: string, path: Path) => this.malformed(message, path);
+    this.rowContext = { names, seed, idsPerSession: format.idsPerSession ?? false, malformed };
+  }
+
+  scan(batch: readonly Line[]): void {
+    this.events = [];
+    this.decisions = [];
+    this.screen(batch);
+    this.read(batch);
+    this.store();
+    for (const { id, check } of this.eventHooks) this.judge(id, check, this.onEventFinding, this.events);
+    for (const { id, check } of HOOKS.decision) this.judge(id, check, this.onDecisionFinding, this.decisions);
   }
 
   private found(rule: string, message: string, path?: Path): void {
     this.findings.push({ row: this.firstRow, rule, message, path });
   }
 
-  private readonly onSecret = (path: Path, kind: string) => this.found('secret-leak', secretMessage(kind), path);
+  private failed(error: unknown): void {
+    this.found('rule-failed', `A check failed here, so this line is not fully checked: ${messageOf(error)}`);
+  }
+
+  private readonly onSecret = (path: Path, kind: string) => this.secrets.push([path, kind]);
   private readonly onEventFinding = (message: string, path: Path) => this.found(this.rule, message, path);
   private readonly onDecisionFinding: Reporter = ({ at, message, severity, matches }) =>
     this.findings.push({ row: this.firstRow, rule: this.rule, message, path: at.path, severity, matches });
@@ -80,109 +103,92 @@ class Scanner implements LineSink, LineVisitor {
   }
 
   event(event: LogEvent, decisionAt?: Path): void {
-    this.store(event);
-    for (const { id, check } of this.eventHooks) {
-      this.rule = id;
-      check(this.onEventFinding, event);
-    }
-    if (!decisionAt || !event.decision) return;
-    const placed = { decision: event.decision, at: { file: '', path: decisionAt }, ownContract: this.ownContract };
-    for (const { id, check } of HOOKS.decision) {
-      this.rule = id;
-      check(this.onDecisionFinding, placed);
+    const { firstRow, ownContract } = this;
+    this.table.add();
+    this.events.push({ thing: event, firstRow });
+    if (decisionAt && event.decision)
+      this.decisions.push({
+        thing: { decision: event.decision, at: { file: '', path: decisionAt }, ownContract },
+        firstRow,
+      });
+  }
+
+  private screen(batch: readonly Line[]): void {
+    this.screened.clear();
+    for (const line of batch) {
+      const isTooDeep = !findSecrets(line.value, this.onSecret);
+      if (isTooDeep || this.secrets.length > 0) this.screened.set(line, { secrets: this.secrets.splice(0), isTooDeep });
     }
   }
 
-  private store(event: LogEvent): void {
-    const row = this.table.add();
-    const { names, seed } = this;
-    const { columns } = this.table;
-    const { type, ts, request_id: id, session_id, principal, action, decision } = event;
-    const time = parseInstant(ts);
-    if (time === undefined && ts !== undefined)
-      this.malformed('"ts" is no time. Write ISO 8601, or epoch seconds or milliseconds.', ['ts']);
-    const session = asText(session_id);
-    columns.offset[row] = this.offset;
-    columns.length[row] = this.length;
-    columns.line[row] = this.lineCount;
-    columns.type[row] = TYPE_NUMBERS.get(type) ?? 0;
-    columns.time[row] = time ?? NaN;
-    if (id !== undefined)
-      columns.request[row] = hashId(this.format.idsPerSession ? `${session ?? ''}\n${id}` : String(id), seed);
-    if (session !== undefined) columns.session[row] = names.numberOf(session);
-    if (principal) {
-      columns.principal[row] = names.numberOf(principal.id);
-      columns.role[row] = names.numberOf(principal.role);
-    }
-    if (action !== undefined) {
-      columns.action[row] = names.numberOf(action);
-      columns.resource[row] = hashValue(event.resource, seed);
-      columns.arguments[row] = hashValue(event.arguments, seed);
-    }
-    if (type === 'gate' || type === 'execute') {
-      if (event.grant_id !== undefined) columns.grant[row] = hashId(event.grant_id, seed);
-      if (event.reported) columns.flags[row] = FLAGS.reported;
-    }
-    if (type === 'gate' || type === 'state') {
-      columns.outcome[row] = names.numberOf(event.verdict ?? event.shift);
-      columns.policyVersion[row] = names.numberOf(event.policy_version);
-      columns.toolsVersion[row] = names.numberOf(event.tools_version);
-      const expires = parseInstant(event.expires_at);
-      if (expires === undefined && event.expires_at !== undefined)
-        this.malformed('"expires_at" is no time, so a late use of this grant cannot be seen.', ['expires_at']);
-      columns.expires[row] = expires ?? NaN;
-      if (FORMAL_CHECKS.has(event.check)) columns.flags[row] = FLAGS.notAboutEffect;
-    } else if (type === 'result') {
-      columns.outcome[row] = names.numberOf(event.status);
-    } else if (type === 'request') {
-      if (event.actionable) columns.flags[row] = FLAGS.actionable;
-    } else if (type === 'approval') {
-      columns.principal[row] = names.numberOf(event.by);
-      if (event.approved) columns.flags[row] = FLAGS.approved;
-    } else if (decision) {
-      columns.outcome[row] = names.numberOf(decision.final_decision);
-      columns.route[row] = names.numberOf(decision.provisional_route);
-      columns.action[row] = names.numberOf(decision.proposed_effect?.action);
-      if (decision.authorization === 'allow') columns.flags[row] = FLAGS.claimsAllow;
+  private read(batch: readonly Line[]): void {
+    for (const line of batch) {
+      if (line.value !== undefined) this.readLine(line);
+      this.lineCount++;
     }
   }
 
-  line(text: string, from: number, to: number): void {
-    const value = parseLine(text, to - from);
-    if (value !== undefined) {
-      const findingsBefore = this.findings.length;
-      this.offset = this.lines.start + from;
-      this.length = to - from;
-      this.firstRow = this.table.size;
-      this.read(this.readable(value), from, to);
-      if (this.table.size === this.firstRow) this.settleEventless(findingsBefore);
-    }
-    this.lineCount++;
-  }
-
-  private readable(value: JsonObject | string): JsonObject | undefined {
+  private readLine(line: Line): void {
+    const { value, from, to } = line;
+    const findingsBefore = this.findings.length;
+    const offset = this.lines.start + from;
+    const screened = this.screened.size > 0 ? this.screened.get(line) : undefined;
+    this.firstRow = this.table.size;
+    if (screened) for (const [path, kind] of screened.secrets) this.found('secret-leak', secretMessage(kind), path);
+    if (screened?.isTooDeep) this.found('input-too-large', `${TOO_DEEP} The line is skipped.`);
     if (isString(value)) this.malformed(value);
-    else if (findSecrets(value, this.onSecret)) return value;
-    else this.found('input-too-large', `${TOO_DEEP} The line is skipped.`);
-    return undefined;
-  }
-
-  private read(value: JsonObject | undefined, from: number, to: number): void {
+    const readable = isString(value) || screened?.isTooDeep ? undefined : value;
     try {
-      this.chain?.next(this.lines.bytes, from, to, value);
-      if (value) this.format.read(value, this, this.offset);
+      this.chain?.next(this.lines.bytes, from, to, readable);
+      if (readable) this.format.read(readable, this, offset);
     } catch (error) {
-      this.found('rule-failed', `A check failed here, so this line is not fully checked: ${messageOf(error)}`);
+      this.failed(error);
+    }
+    if (this.table.size === this.firstRow) this.settleEventless(findingsBefore);
+    const { columns, size } = this.table;
+    for (let row = this.firstRow; row < size; row++) {
+      columns.offset[row] = offset;
+      columns.length[row] = to - from;
+      columns.line[row] = this.lineCount;
     }
   }
 
   /** A line with findings and no event gets a row to hang them on, until there are too many of those to list. */
   private settleEventless(findingsBefore: number): void {
     if (this.findings.length === findingsBefore) this.unmatchedLines++;
-    else if (++this.eventlessLines <= LIMITS.logFindings) this.store({ type: 'line' });
+    else if (++this.eventlessLines <= LIMITS.logFindings) this.event({ type: 'line' });
     else
       for (const { rule } of this.findings.splice(findingsBefore))
         this.unlisted.set(rule, (this.unlisted.get(rule) ?? 0) + 1);
+  }
+
+  private store(): void {
+    let row = this.table.size - this.events.length;
+    for (const { thing, firstRow } of this.events) {
+      this.firstRow = firstRow;
+      try {
+        writeRow(this.table.columns, row++, thing, this.rowContext);
+      } catch (error) {
+        this.failed(error);
+      }
+    }
+  }
+
+  private judge<Report, Thing>(
+    rule: string,
+    check: (report: Report, thing: Thing) => void,
+    report: Report,
+    things: readonly OnLine<Thing>[],
+  ): void {
+    this.rule = rule;
+    for (const { thing, firstRow } of things) {
+      this.firstRow = firstRow;
+      try {
+        check(report, thing);
+      } catch (error) {
+        this.failed(error);
+      }
+    }
   }
 }
 
@@ -200,7 +206,7 @@ export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, t
     const lines = linesIn(source, start, end, scratch);
     const before = lines && format.chain && lineBefore(source, start)?.bytes;
     const scanner = new Scanner(format, ownContract, seed, names, lines ?? { bytes: Buffer.alloc(0), start }, before);
-    if (lines) eachLine(lines.bytes, scanner);
+    if (lines) for (const batch of batchesOf(lines.bytes)) scanner.scan(batch);
     const { table, lineCount, findings, unlisted, unmatchedLines, chain } = scanner;
     return {
       end,
@@ -208,7 +214,7 @@ export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, t
       columns: table.columns,
       names: { thread, first: known, texts: names.texts.slice(known) },
       lineCount,
-      findings,
+      findings: findings.sort((a, b) => a.row - b.row),
       unlisted,
       unmatchedLines,
       linkedLines: chain?.linkedLines ?? 0,
