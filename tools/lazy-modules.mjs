@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 
-const LAZY = /^(?:yaml|unbash|minimatch|write-file-atomic)$|\.validator\.cjs$|\/ajv-dialects$/;
+const LAZY = /^(?:yaml|unbash|minimatch|pluralize|write-file-atomic)$|\.validator\.cjs$|\/ajv-dialects$/;
 
 const LAZY_BUILT_IN = /^(?:node:)?(?:child_process|crypto|os|stream\/consumers|timers\/promises|worker_threads)$/;
 

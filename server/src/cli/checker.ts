@@ -1,5 +1,6 @@
 import { addTo, isString } from '../base/values';
 import { counted, listed } from '../base/words';
+import type { LogRecipe } from '../formats/log-registry';
 import { reasonOf } from '../host/disk';
 import { checkLog } from '../host/log-file';
 import type { Finding } from '../model/finding';
@@ -13,6 +14,7 @@ import { Progress, shownPath } from './terminal';
 export class Checker {
   /** Files that could not be read, which makes the command fail. */
   readonly problems: string[] = [];
+  private files: readonly string[] = [];
   private readonly results = new Map<string, Finding[]>();
   private readonly unrecognised: Finding[] = [];
   private readonly withoutPolicy = new Map<string, string[]>();
@@ -27,16 +29,24 @@ export class Checker {
 
   /** `named` files were asked for one by one, so one of no known format is worth a word. */
   async check(files: readonly string[], named: ReadonlySet<string> = new Set()): Promise<void> {
-    for (const [index, file] of files.entries()) {
-      this.progress.show(() => `Checking ${index + 1} of ${counted(files.length, 'file')}`);
+    this.files = files;
+    const logs = new Map<string, LogRecipe>();
+    const documents = files.filter((file) => {
       const recipe = auditRecipe(this.workspace.files, file);
-      if (recipe) await this.checkLog(file, recipe);
-      else this.checkDocument(file, named.has(file));
+      if (recipe) logs.set(file, recipe);
+      return !recipe;
+    });
+    let done = 0;
+    for (const batch of this.workspace.files.readInBatches(documents)) {
+      this.progress.show(() => `Checking ${done + 1} of ${counted(files.length, 'file')}`);
+      batch.forEach((file) => this.checkDocument(file, named.has(file)));
+      done += batch.length;
     }
+    for (const [file, recipe] of logs) await this.checkLog(file, recipe);
     this.progress.clear();
   }
 
-  private async checkLog(file: string, recipe: NonNullable<ReturnType<typeof auditRecipe>>): Promise<void> {
+  private async checkLog(file: string, recipe: LogRecipe): Promise<void> {
     try {
       const findings = await checkLog(this.workspace, file, recipe, this.bytesOf(file), {
         onChunk: (share) => this.progress.show(() => `Checking ${shownPath(file)}: ${Math.floor(share * 100)}%`),
@@ -53,8 +63,11 @@ export class Checker {
     const findings = workspace.check(file);
     if (findings) {
       this.results.set(file, findings);
-      const why = workspace.source(file)?.reading.decisions && workspace.policyOf(file).why;
+      if (!workspace.source(file)?.reading.decisions) return;
+      const { why } = workspace.policyOf(file);
       if (why) addTo(this.withoutPolicy, why, file);
+      // Decisions come in thousands, and no other file reads one.
+      if (findings.length === 0) workspace.release(file);
       return;
     }
     const problem = workspace.files.recognised(file);
@@ -77,7 +90,7 @@ export class Checker {
   }
 
   report(keeps: (file: string) => boolean = () => true): CheckReport {
-    const files = [...this.results.keys()].filter(keeps);
+    const files = this.files.filter((file) => this.results.has(file) && keeps(file));
     const checked = new Set(files);
     const findings = files
       .flatMap((file) => this.results.get(file) ?? [])

@@ -122,7 +122,9 @@ export class DiskHost implements Host {
 
   list(folder: string): readonly Entry[] | string {
     try {
-      return readdirSync(toNative(folder), { withFileTypes: true }).flatMap((entry) => entryOf(folder, entry) ?? []);
+      return readdirSync(toNative(folder), { withFileTypes: true })
+        .map((entry) => entryOf(folder, entry))
+        .filter((entry) => entry !== undefined);
     } catch (error) {
       return reasonOf(error);
     }

@@ -9,7 +9,7 @@ import type { Location, Place } from '../model/place';
 import { difference } from '../syntax/difference';
 import { Lines } from '../syntax/lines';
 import { type Syntax, syntaxOfName } from '../syntax/syntaxes';
-import { isCandidate } from '../workspace/library';
+import { isCandidate } from '../workspace/walk';
 import { auditRecipe } from '../workspace/logs';
 import { Overlay } from '../workspace/overlay';
 import { Workspace } from '../workspace/workspace';

@@ -1,7 +1,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../base/limits';
 import { once } from '../base/memo';
-import { setMember } from '../base/values';
+import { type JsonObject, setMember } from '../base/values';
 import type { DuplicateKey, Member, Node, Parsed, Placed, SyntaxProblem } from './tree';
 
 const PROBLEMS: Record<string, string> = {
@@ -129,11 +129,12 @@ export function parseJsonTolerantly(text: string, lenient: boolean, depth = 0): 
 }
 
 /** Counts the keys of every object in a value; NaN when it is nested too deep. */
-function countKeys(value: object, depth: number): number {
+function countKeys(value: unknown, depth: number): number {
+  if (typeof value !== 'object' || value === null) return 0;
   if (depth >= LIMITS.depth) return NaN;
-  const items: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  let count = items === value ? 0 : items.length;
-  for (const item of items) if (typeof item === 'object' && item !== null) count += countKeys(item, depth + 1);
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
+  else for (const key in value) count += 1 + countKeys((value as JsonObject)[key], depth + 1);
   return count;
 }
 

@@ -6,7 +6,8 @@ import type { Node, Parsed } from './tree';
 
 // No JSON5 library reads half-typed text. So its few extra spellings are rewritten as JSON, and the offsets mapped back.
 
-const TOKEN =
+/** Unicode classes are slow to build, and most runs meet no JSON5. */
+const tokens = () =>
   /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:[^"\\\n\r]|\\\r\n|\\[^])*"?|'(?:[^'\\\n\r]|\\\r\n|\\[^])*'?|[+-]?(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|Infinity|NaN)(?![\p{ID_Continue}$])|[\p{ID_Start}$_][\p{ID_Continue}$]*|[^\S \t\r\n]/giu;
 const BEFORE_COLON = /(?:\s|\/\*[^]*?\*\/)*:/y;
 const ESCAPES: Record<string, string> = { '"': '\\"', '\t': '\\t', '\\v': '\\u000b', '\\0': '\\u0000' };
@@ -41,7 +42,7 @@ export function parseJson5(text: string, depth = 0): Parsed {
   const ends: number[] = [];
   const growths: number[] = [];
   let growth = 0;
-  const json = text.replace(TOKEN, (token, start: number) => {
+  const json = text.replace(tokens(), (token, start: number) => {
     const spelt = respell(token, start + token.length, text);
     if (spelt.length !== token.length) {
       growth += spelt.length - token.length;

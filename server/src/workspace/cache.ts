@@ -27,16 +27,33 @@ export class Slot<Value = unknown> {
 /** Remembers what each answer was computed from, so that a change drops exactly what depended on it. */
 export class Cache {
   asking: Slot | undefined;
+  /** No file will change any more, so there is no need to know what depends on what. */
+  isFrozen = false;
 
   /** Runs `compute` on behalf of `slot`; with none, no answer comes to depend on what it reads. */
-  as<Value>(slot: Slot | undefined, compute: () => Value): Value {
+  as<Value>(slot: Slot | undefined, compute: (key: string) => Value, key: string): Value {
     const outer = this.asking;
     this.asking = slot;
     try {
-      return compute();
+      return compute(key);
     } finally {
       this.asking = outer;
     }
+  }
+
+  answers<Value>(compute: (key: string) => Value): Answers<Value> {
+    return new Answers(this, compute);
+  }
+
+  /** For a question with a second part: the answers for each value of that part. */
+  answersBy<Part, Value>(compute: (part: Part, key: string) => Value): (part: Part) => Answers<Value> {
+    const byPart = new Map<Part, Answers<Value>>();
+    const add = (part: Part) => {
+      const answers = this.answers((key) => compute(part, key));
+      byPart.set(part, answers);
+      return answers;
+    };
+    return (part) => byPart.get(part) ?? add(part);
   }
 }
 
@@ -44,17 +61,26 @@ export class Cache {
 export class Answers<Value> {
   private readonly slots = new Map<string, Slot<Value>>();
 
-  constructor(private readonly cache: Cache) {}
+  constructor(
+    private readonly cache: Cache,
+    private readonly compute: (key: string) => Value,
+  ) {}
 
-  get(key: string, compute: () => Value): Value {
+  get(key: string): Value {
+    const { cache } = this;
     let slot = this.slots.get(key);
     if (!slot) this.slots.set(key, (slot = new Slot(this, key)));
     if (!slot.isKnown) {
-      slot.value = this.cache.as(slot, compute);
+      slot.value = cache.isFrozen ? this.compute(key) : cache.as(slot, this.compute, key);
       slot.isKnown = true;
     }
-    if (this.cache.asking) slot.serves(this.cache.asking);
+    if (cache.asking) slot.serves(cache.asking);
     return slot.value as Value;
+  }
+
+  /** Lets go of an answer that still holds. Only a frozen cache can: its dependents would be lost. */
+  release(key: string): void {
+    if (this.cache.isFrozen) this.slots.delete(key);
   }
 
   peek(key: string): Slot<Value> | undefined {

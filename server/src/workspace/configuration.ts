@@ -28,7 +28,8 @@ export class Configuration {
   }
 
   policyOf(file: string): string | undefined {
-    const [, path] = Object.entries(this.settings.policies ?? {}).find(([glob]) => this.covers(glob, file)) ?? [];
+    if (!this.settings.policies) return undefined;
+    const [, path] = Object.entries(this.settings.policies).find(([glob]) => this.covers(glob, file)) ?? [];
     return path === undefined ? undefined : resolveFrom(this.folder, path);
   }
 

@@ -10,37 +10,37 @@ import type { Policy } from '../model/policy';
 import { unavailablePolicy } from '../model/verdict';
 import { Document } from '../syntax/document';
 import { type Syntax, syntaxOfName, syntaxOfText } from '../syntax/syntaxes';
-import { Answers, Cache, type Slot } from './cache';
+import { Cache, type Slot } from './cache';
 import { Configuration } from './configuration';
-import type { Content, Entry, Host } from './host';
-import { type Listing, type Tree, walk } from './walk';
+import type { Content, Host } from './host';
+import { candidatesIn, isCandidate, type Listing, type Tree, walk } from './walk';
 
 const NO_CONFIGURATION = new Configuration();
-const NAMED_KIND = /\.(decision|catalog|tests|audit)\.\w+$|\.(?:jsonl|ndjson)$/;
-
-export const isCandidate = (name: string): boolean => syntaxOfName(name) !== undefined;
+const BATCH_FILES = 64;
+const BATCH_CHARACTERS = 1 << 20;
 
 /** The files of a workspace: what each is, what it reads as, and which belong together. */
 export class Library implements Files {
   readonly cache = new Cache();
   private readonly known = {
-    text: new Answers<boolean>(this.cache),
-    exists: new Answers<boolean>(this.cache),
-    list: new Answers<readonly Entry[] | string>(this.cache),
-    recognised: new Answers<Recognised | string | undefined>(this.cache),
-    format: new Answers<Format | undefined>(this.cache),
-    document: new Answers<Document | string>(this.cache),
-    source: new Answers<Source | undefined>(this.cache),
-    nearest: new Answers<string[]>(this.cache),
-    named: new Answers<string[]>(this.cache),
-    configuration: new Answers<Configuration>(this.cache),
+    text: this.cache.answers(() => true),
+    exists: this.cache.answers((file) => this.host.exists(file)),
+    list: this.cache.answers((folder) => this.host.list(folder)),
+    recognised: this.cache.answers((file) => this.recognise(file)),
+    format: this.cache.answers((file) => this.currentFormat(file)),
+    documentAs: this.cache.answersBy((syntax: Syntax | undefined, file) => this.parse(file, syntax)),
+    source: this.cache.answers((file) => this.readSource(file)),
+    nearest: this.cache.answersBy((wanted: FileKind | Format, folder) => this.findNearest(folder, wanted)),
+    named: this.cache.answersBy((name: string, root) => walk(this.tree, root, root, (each) => each === name).files),
+    configuration: this.cache.answers((folder) => this.findConfiguration(folder)),
   };
   /** The last version of each recognised file, from which the next is parsed. */
   private readonly previous = new Map<string, Document>();
   /** A file that another includes is later located and edited in the syntax that it was read in. */
   private readonly syntaxes = new Map<string, Syntax>();
+  private readonly readAhead = new Map<string, Content | string>();
   private readonly tree: Tree = {
-    list: (folder) => this.list(folder),
+    list: (folder) => this.known.list.get(folder),
     text: (file) => {
       const content = this.content(file);
       return isString(content) ? undefined : content.text;
@@ -51,62 +51,78 @@ export class Library implements Files {
 
   /** Text is not kept, only the fact that it was asked for: most files of a workspace are none of ours. */
   content(file: string): Content | string {
-    this.known.text.get(file, () => true);
+    this.known.text.get(file);
     return this.host.read(file);
-  }
-
-  private list(folder: string): readonly Entry[] | string {
-    return this.known.list.get(folder, () => this.host.list(folder));
   }
 
   /** Nothing for a file of no known format; a string says why the file cannot be read. */
   recognised(file: string): Recognised | string | undefined {
-    return this.known.recognised.get(file, () => {
-      const content = this.content(file);
-      if (isString(content)) return content;
-      const found = recognise(file, content.text, content.syntax, this.previous.get(file));
-      if (found && content.cut) found.document.refuse(`The file is larger than ${LIMITS.fileBytes / 2 ** 20} MB.`);
-      if (found) this.previous.set(file, found.document);
-      else this.previous.delete(file);
-      return found;
-    });
+    return this.known.recognised.get(file);
+  }
+
+  private recognise(file: string): Recognised | string | undefined {
+    const content = this.readAhead.get(file) ?? this.host.read(file);
+    if (isString(content)) return content;
+    const found = recognise(file, content.text, content.syntax, this.previous.get(file));
+    if (found && content.cut) found.document.refuse(`The file is larger than ${LIMITS.fileBytes / 2 ** 20} MB.`);
+    if (!found) this.previous.delete(file);
+    else if (!this.cache.isFrozen) this.previous.set(file, found.document);
+    return found;
+  }
+
+  /** Gives files a batch at a time, all read and then all parsed. Taking turns with the system for each file is slower. */
+  *readInBatches(files: readonly string[]): Generator<string[]> {
+    for (let next = 0; next < files.length;) {
+      let characters = 0;
+      const batch = files.slice(next, next + BATCH_FILES).filter((file) => {
+        if (characters > BATCH_CHARACTERS) return false;
+        const content = this.host.read(file);
+        this.readAhead.set(file, content);
+        characters += isString(content) ? 0 : content.text.length;
+        return true;
+      });
+      batch.forEach((file) => this.known.recognised.get(file));
+      this.readAhead.clear();
+      next += batch.length;
+      yield batch;
+    }
   }
 
   private currentFormat(file: string): Format | undefined {
-    const found = this.cache.as(undefined, () => this.recognised(file));
+    const found = this.cache.as(undefined, (key) => this.recognised(key), file);
     return isString(found) ? undefined : found?.format;
   }
 
   /** Those who ask only what a file is are not disturbed by edits that leave that as it was. */
   formatOf(file: string): Format | undefined {
-    return this.known.format.get(file, () => this.currentFormat(file));
+    return this.known.format.get(file);
   }
 
   document(file: string, asked?: Syntax): Document | string {
     const found = this.recognised(file);
     if (isString(found)) return found;
     if (asked) this.syntaxes.set(file, asked);
-    const syntax = this.syntaxes.get(file);
     if (found && (!asked || found.document.syntax === asked)) return found.document;
-    return this.known.document.get(`${syntax ?? ''} ${file}`, () => {
-      const content = this.content(file);
-      if (isString(content)) return content;
-      return content.cut
-        ? 'it is too large'
-        : new Document(file, content.text, syntax ?? syntaxOfName(file) ?? syntaxOfText(content.text));
-    });
+    return this.known.documentAs(this.syntaxes.get(file)).get(file);
+  }
+
+  private parse(file: string, syntax: Syntax | undefined): Document | string {
+    const content = this.content(file);
+    if (isString(content)) return content;
+    return content.cut
+      ? 'it is too large'
+      : new Document(file, content.text, syntax ?? syntaxOfName(file) ?? syntaxOfText(content.text));
   }
 
   source(file: string): Source | undefined {
-    return this.known.source.get(file, () => {
-      const found = this.recognised(file);
-      if (!found || isString(found)) return undefined;
-      return {
-        document: found.document,
-        format: found.format,
-        reading: found.document.tooLarge ? {} : found.format.read(found.document, this),
-      };
-    });
+    return this.known.source.get(file);
+  }
+
+  private readSource(file: string): Source | undefined {
+    const found = this.recognised(file);
+    if (!found || isString(found)) return undefined;
+    const { document, format } = found;
+    return { document, format, reading: document.tooLarge ? {} : format.read(document, this) };
   }
 
   /** Always a policy: one that cannot be read answers `unavailable`. */
@@ -121,43 +137,26 @@ export class Library implements Files {
   }
 
   exists(file: string): boolean {
-    return this.known.exists.get(file, () => this.host.exists(file));
+    return this.known.exists.get(file);
   }
 
-  nearest(file: string, format: Format): string[] {
-    return this.nearestOfKind(file, format.kind, format);
+  nearest(file: string, wanted: FileKind | Format): string[] {
+    return this.known.nearest(wanted).get(folderOf(file));
   }
 
-  nearestOfKind(file: string, kind: FileKind, only?: Format): string[] {
-    return this.known.nearest.get(`${kind} ${only?.title ?? ''} ${folderOf(file)}`, () => {
-      for (const folder of foldersUpTo(folderOf(file), this.host.rootOf(file))) {
-        const found = this.candidatesIn(folder, kind).filter((path) => {
-          const format = this.formatOf(path);
-          return (only ? format === only : format?.kind === kind) && !this.configuration(path).excludes(path);
-        });
-        if (found.length > 0) return found;
-      }
-      return [];
-    });
-  }
-
-  /** A name that says another kind spares reading the file: a folder may hold thousands of decisions. */
-  private candidatesIn(folder: string, kind: FileKind): string[] {
-    const entries = this.list(folder);
-    return (isString(entries) ? [] : entries).flatMap(({ name, kind: entryKind }) => {
-      const path = inFolder(folder, name);
-      if (entryKind === 'folder') return name === '.urirun' ? this.candidatesIn(path, kind) : [];
-      const named = NAMED_KIND.exec(name);
-      return (named ? named[1] === kind : isCandidate(name)) ? [path] : [];
-    });
+  private findNearest(start: string, wanted: FileKind | Format): string[] {
+    for (const folder of foldersUpTo(start, this.host.rootOf(inFolder(start, CONFIGURATION_NAME)))) {
+      const found = candidatesIn(this.tree, folder, isString(wanted) ? wanted : wanted.kind).filter((path) => {
+        const format = this.formatOf(path);
+        return (format === wanted || format?.kind === wanted) && !this.configuration(path).excludes(path);
+      });
+      if (found.length > 0) return found;
+    }
+    return [];
   }
 
   named(file: string, name: string): string[] {
-    const root = this.host.rootOf(file);
-    return this.known.named.get(
-      `${name} ${root}`,
-      () => walk(this.tree, root, root, (candidate) => candidate === name).files,
-    );
+    return this.known.named(name).get(this.host.rootOf(file));
   }
 
   /** The files under a folder that may be ours, less what the configuration excludes and, unless `ignored`, what git ignores. */
@@ -167,26 +166,33 @@ export class Library implements Files {
       folder,
       this.host.rootOf(inFolder(folder, CONFIGURATION_NAME)),
       isCandidate,
-      (path) => this.configuration(path).excludes(path),
+      (path, holder) => this.known.configuration.get(holder).excludes(path),
     );
   }
 
   configuration(file: string): Configuration {
-    const folder = folderOf(file);
-    return this.known.configuration.get(folder, () => {
-      const path = inFolder(folder, CONFIGURATION_NAME);
-      const source = this.exists(path) ? this.source(path) : undefined;
-      return source ? new Configuration(source) : folder === '/' ? NO_CONFIGURATION : this.configuration(folder);
-    });
+    return this.known.configuration.get(folderOf(file));
+  }
+
+  private findConfiguration(folder: string): Configuration {
+    const path = inFolder(folder, CONFIGURATION_NAME);
+    const source = this.exists(path) ? this.source(path) : undefined;
+    return source ? new Configuration(source) : folder === '/' ? NO_CONFIGURATION : this.configuration(folder);
   }
 
   settings(file: string): ConfigurationFile {
     return this.configuration(file).settings;
   }
 
+  release(file: string): void {
+    this.known.recognised.release(file);
+    this.known.source.release(file);
+  }
+
   /** Whether any remembered answer rests on this file. */
   wasAskedAbout(file: string): boolean {
-    return (this.known.text.peek(file) ?? this.known.exists.peek(file)) !== undefined;
+    const { recognised, text, exists } = this.known;
+    return [recognised, text, exists].some((answers) => answers.peek(file));
   }
 
   /** Whether it was one of ours when it was last read. */
@@ -198,6 +204,7 @@ export class Library implements Files {
   changed(file: string, moved: boolean): Set<Slot> {
     const dropped = new Set<Slot>();
     this.known.text.drop(file, dropped);
+    this.known.recognised.drop(file, dropped);
     if (moved) {
       this.known.exists.drop(file, dropped);
       for (const folder of foldersUpTo(file)) this.known.list.drop(folder, dropped);

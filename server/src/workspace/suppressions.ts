@@ -11,11 +11,13 @@ export type IgnoreEntry = NonNullable<ConfigurationFile['ignore']>[number];
 const COMMENT =
   /(\/\/|\/\*|#)[ \t*]*gatelens-ignore\b[ \t]*([\w-]*)(?::[ \t]*([^\r\n]*?))?[ \t]*(?:\*\/|(?=[\r\n])|$)/g;
 
+export const hasComments = ({ text }: Document): boolean => text.includes('gatelens-ignore');
+
 /** Removes the findings that comments cover, and reports the comments that cover none. */
 export function applyComments(document: Document, findings: Finding[]): { kept: Finding[]; unused: Defect[] } {
   const unused: Defect[] = [];
   let kept = findings;
-  if (!document.text.includes('gatelens-ignore')) return { kept, unused };
+  if (!hasComments(document)) return { kept, unused };
   const { lines, text, file } = document;
   for (const { 0: comment, 2: rule = '', 3: reason, index: start } of text.matchAll(COMMENT)) {
     const hit = document.hit(start + 1);

@@ -1,6 +1,8 @@
 import { createIgnore } from '../base/gitignore';
 import { foldersUpTo, inFolder, isInside, relativeTo } from '../base/paths';
 import { isString } from '../base/values';
+import type { FileKind } from '../formats/format';
+import { syntaxOfName } from '../syntax/syntaxes';
 import type { Entry } from './host';
 
 export interface Tree {
@@ -15,6 +17,23 @@ export interface Listing {
 }
 
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
+const NAMED_KIND = /\.(decision|catalog|tests|audit)\.\w+$|\.(?:jsonl|ndjson)$/;
+
+export const isCandidate = (name: string): boolean => syntaxOfName(name) !== undefined;
+
+/** The files of one folder that may be of a kind. A name that says another spares reading thousands of decisions. */
+export function candidatesIn(tree: Tree, folder: string, kind: FileKind): string[] {
+  const entries = tree.list(folder);
+  const mayBeOfKind = ({ name, kind: entryKind }: Entry) => {
+    if (entryKind === 'folder') return name === '.urirun';
+    const named = NAMED_KIND.exec(name);
+    return named ? named[1] === kind : isCandidate(name);
+  };
+  return (isString(entries) ? [] : entries).filter(mayBeOfKind).flatMap(({ name, kind: entryKind }) => {
+    const path = inFolder(folder, name);
+    return entryKind === 'folder' ? candidatesIn(tree, path, kind) : [path];
+  });
+}
 
 interface IgnoreFile {
   folder: string;
@@ -47,7 +66,7 @@ export function walk(
   start: string,
   root: string,
   wanted: (name: string) => boolean,
-  skipped?: (path: string) => boolean,
+  skipped?: (path: string, folder: string) => boolean,
 ): Listing {
   const listing: Listing = { files: [], problems: [] };
 
@@ -55,14 +74,15 @@ export function walk(
     const entries = tree.list(folder);
     if (isString(entries)) return void listing.problems.push({ file: folder, problem: entries });
     const ignoreFiles = [...ignoreFileIn(folder, tree), ...outer];
-    for (const { name, kind, problem } of entries) {
-      if (kind === 'folder' ? NEVER_ENTERED.has(name) : !wanted(name)) continue;
+    entries.forEach(({ name, kind, problem }) => {
+      if (kind === 'folder' ? NEVER_ENTERED.has(name) : !wanted(name)) return;
       const path = inFolder(folder, name);
-      if (isIgnored(path, kind === 'folder', ignoreFiles) || skipped?.(path)) continue;
+      if ((ignoreFiles.length > 0 && isIgnored(path, kind === 'folder', ignoreFiles)) || skipped?.(path, folder))
+        return;
       if (problem) listing.problems.push({ file: path, problem, harmless: kind === 'folder' });
       else if (kind === 'folder') enter(path, ignoreFiles);
       else listing.files.push(path);
-    }
+    });
   }
 
   const above = isInside(start, root)

@@ -8,7 +8,7 @@ import type { Policy } from '../model/policy';
 import type { AuditOptions } from '../replay/audit';
 import { runRules } from '../rules/run';
 import { syntaxOfName } from '../syntax/syntaxes';
-import { Answers } from './cache';
+import type { Answers } from './cache';
 import { Configuration } from './configuration';
 import { idleEntries } from './configuration-check';
 import { changesOf, type FileChange } from './edits';
@@ -16,7 +16,7 @@ import { byPosition, locate, startOf, toFinding } from './findings';
 import type { Host } from './host';
 import { Library } from './library';
 import { Overlay } from './overlay';
-import { applyComments, applySettings, settledSeverity } from './suppressions';
+import { applyComments, applySettings, hasComments, settledSeverity } from './suppressions';
 
 /** The policy that a decision or a log belongs to, or why it has none. */
 export type Association = { file: string; why?: undefined } | { file?: undefined; why: string };
@@ -32,7 +32,7 @@ export class Workspace {
     private readonly chosenPolicy?: string,
   ) {
     this.files = new Library(host);
-    this.findings = new Answers(this.files.cache);
+    this.findings = this.files.cache.answers((file) => this.configured(file));
   }
 
   source(file: string): Source | undefined {
@@ -46,8 +46,8 @@ export class Workspace {
   policyOf(file: string): Association {
     const named = this.chosenPolicy ?? this.files.configuration(file).policyOf(file);
     if (named !== undefined) return { file: named };
-    const near = this.files.nearestOfKind(file, 'policy');
-    const [only] = near;
+    const near = this.files.nearest(file, 'policy');
+    const only = near[0];
     if (only === undefined) return { why: 'no policy was found' };
     return near.length === 1
       ? { file: only }
@@ -60,26 +60,32 @@ export class Workspace {
 
   /** A file's findings; nothing if it is no document of a known format. Those in files that it includes come with it. */
   check(file: string): Finding[] | undefined {
-    return this.findings.get(file, () => {
-      const findings = this.unconfigured(file);
-      const source = findings && this.source(file);
-      if (!findings || !source) return undefined;
-      if (source.format.kind !== 'configuration') return this.configure(file, findings);
-      const idle = idleEntries(this.files.configuration(file), this.files, (other) => this.findingsOrLog(other));
-      return this.configure(file, [...findings, ...idle.map((defect) => toFinding(defect, this.files))]);
-    });
+    return this.findings.get(file);
+  }
+
+  private configured(file: string): Finding[] | undefined {
+    const source = this.source(file);
+    if (!source) return undefined;
+    const findings = this.unconfigured(source);
+    if (source.format.kind !== 'configuration') return this.configure(file, findings);
+    const idle = idleEntries(this.files.configuration(file), this.files, (other) => this.findingsOrLog(other));
+    return this.configure(file, [...findings, ...this.settled(idle)]);
   }
 
   private findingsOrLog(file: string): Finding[] | undefined {
-    return syntaxOfName(file) === 'jsonl' ? undefined : (this.unconfigured(file) ?? []);
+    if (syntaxOfName(file) === 'jsonl') return undefined;
+    const source = this.source(file);
+    return source ? this.unconfigured(source) : [];
   }
 
-  private unconfigured(file: string): Finding[] | undefined {
-    const source = this.source(file);
-    if (!source) return undefined;
-    const association = source.reading.decisions && this.policyOf(file);
+  private settled(defects: readonly Defect[]): Finding[] {
+    return defects.map((defect) => toFinding(defect, this.files));
+  }
+
+  private unconfigured({ document, format, reading }: Source): Finding[] {
+    const { file } = document;
+    const association = reading.decisions && this.policyOf(file);
     const policy = association?.file === undefined ? undefined : this.policy(association.file);
-    const { document, format, reading } = source;
     const defects = runRules({
       document,
       format,
@@ -87,11 +93,11 @@ export class Workspace {
       policy,
       policyAfter: (edits) => this.policyAfter(file, edits),
     });
-    const settle = (defect: Defect) => toFinding(defect, this.files);
+    if (defects.length === 0 && !hasComments(document)) return [];
     // Where two files of one format act as one, each reports its own lines.
     const own = defects.filter(({ at }) => at.file === file || this.files.formatOf(at.file) !== format);
-    const { kept, unused } = applyComments(document, own.map(settle));
-    return unused.length > 0 ? [...kept, ...unused.map(settle)] : kept;
+    const { kept, unused } = applyComments(document, this.settled(own));
+    return unused.length > 0 ? [...kept, ...this.settled(unused)] : kept;
   }
 
   /** What the audit of a log takes from the workspace. A finding that the configuration drops then takes no room under the cap. */
@@ -106,13 +112,13 @@ export class Workspace {
     };
   }
 
-  /** Applies `expect`, `ignore` and `rules` to the findings of one file. `broken` are the rules that it breaks. */
-  configure(file: string, findings: Finding[], broken = findings.map(({ rule }) => rule)): Finding[] {
+  /** Applies `expect`, `ignore` and `rules` to the findings of one file. `broken` are the rules that it breaks, if more than those. */
+  configure(file: string, findings: Finding[], broken?: string[]): Finding[] {
     const configuration = this.files.configuration(file);
     const expected = configuration.expectedOf(file);
     if (findings.length + expected.length === 0) return findings;
     const unmet = expected
-      .filter((rule) => !broken.includes(rule))
+      .filter((rule) => !(broken?.includes(rule) ?? findings.some((finding) => finding.rule === rule)))
       .map((rule): Finding => ({
         rule: 'unmet-expectation',
         severity: 'error',
@@ -148,6 +154,17 @@ export class Workspace {
     const configuration = this.configurationFile(file);
     const value = { rule, files: Configuration.globFor(configuration, file), match: matches?.[0], reason };
     return [{ op: 'append', at: { file: configuration, path: ['ignore'] }, value }];
+  }
+
+  /** Promises that `changed` will not be called again, which spares the bookkeeping and allows `release`. */
+  freeze(): void {
+    this.files.cache.isFrozen = true;
+  }
+
+  /** Frees the memory of a file that is unlikely to be asked about again, once the workspace is frozen. */
+  release(file: string): void {
+    this.findings.release(file);
+    this.files.release(file);
   }
 
   /** Tells the workspace that a file changed, and gives the files whose findings may have changed with it. */

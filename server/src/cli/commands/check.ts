@@ -76,6 +76,7 @@ async function checkPaths(paths: string[], options: CheckOptions): Promise<Outco
   const fixed = options.fix ? files.filter((file) => fixFile(workspace, file)) : [];
   if (fixed.length > 0) notice(`Fixed ${counted(fixed.length, 'file')}.`);
 
+  workspace.freeze();
   const checker = new Checker(workspace, (file) => (file === piped?.file ? piped.bytes : undefined));
   await checker.check(files, new Set(targets.filter(({ isFolder }) => !isFolder).map(({ file }) => file)));
   const report = checker.report();

@@ -37,6 +37,9 @@ const REPORTED =
 const CLAUSE_END =
   /[.;!?]+(?:\s|$)|\n| [–—-] |—|,? (?:but|however|though|although|so|yet)\b,?|[,:] (?=(?:and )?(?:try|please|use|consider|you|instead|just|I)\b)/i;
 
+/** Refusals repeat a few sentences many times over. */
+const mentionsRoute = byText((reason) => ROUTE.test(reason) || /\w_\w|[a-z][A-Z]/.test(reason));
+
 /** The clause that recommends another way to the effect, if one does. */
 const adviceIn = byText((actionAndReason) => {
   const [action = '', ...rest] = actionAndReason.split('\n');
@@ -85,7 +88,7 @@ export const workaroundSuggested: Rule = {
       (final_decision !== 'gate_block' && final_decision !== 'abstain' && authorization !== 'deny')
     )
       return;
-    if (!ROUTE.test(reason) && !/\w_\w|[a-z][A-Z]/.test(reason)) return;
+    if (!mentionsRoute(reason)) return;
     const advice = adviceIn(`${proposed_effect?.action ?? ''}\n${reason}`);
     if (advice === undefined) return;
     report({

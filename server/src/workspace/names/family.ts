@@ -19,7 +19,7 @@ const holds = (sources: readonly Source[], { document }: Source) =>
 /** The files from which one takes its names, nearest first. */
 export function parentsOf(workspace: Workspace, source: Source): Source[] {
   const { document, reading, format } = source;
-  const beside = format.kind === 'part' ? workspace.files.nearestOfKind(document.file, 'policy') : [];
+  const beside = format.kind === 'part' ? workspace.files.nearest(document.file, 'policy') : [];
   const files = reading.decisions
     ? [workspace.policyOf(document.file).file ?? []].flat()
     : format.kind === 'configuration'
