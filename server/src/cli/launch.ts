@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { optimiseSparingly } from '../host/optimiser';
 
 type Wrapper = (
   exports: object,
@@ -33,4 +34,7 @@ function load(name: string): unknown {
   return loaded.exports;
 }
 
+// Asking for standard output loads the modules behind it.
+void process.stdout;
+optimiseSparingly();
 load('main.js');

@@ -6,6 +6,7 @@ import type { LogRecipe } from '../formats/log-registry';
 import type { Chunk } from '../replay/chunk';
 import type { ByteSource } from '../replay/lines';
 import { scannerOf } from '../replay/scan';
+import { optimiseSooner } from './optimiser';
 
 export interface ScanSetup {
   descriptor: number;
@@ -56,6 +57,7 @@ export async function* scanInOrder(
     : 0;
   // This thread scans the end while the others finish their queues, so that all stop together.
   const keptBack = background ? 0 : (JOBS_AHEAD - 1) * CHUNK_BYTES;
+  if (threads > 0) optimiseSooner();
   const done = new Map<number, Chunk>();
   let unclaimed = from;
   let failure: Error | undefined;

@@ -26,6 +26,7 @@ type LogHook<Facts> = Hook<(context: LogContext, facts: Facts) => void>;
 
 /** So much of a log tells how many rows all of it will need. */
 const SAMPLE_BYTES = 1 << 17;
+const CLOSED_AT_ONCE = 4096;
 
 const orNone = (event: number | undefined) => event || undefined;
 
@@ -326,30 +327,35 @@ export class Audit {
     );
   }
 
+  private judgeOutcome(request: number): void {
+    const { columns } = this.requests;
+    const first = columns.first[request] ?? 0;
+    const gate = orNone(columns.gate[request]);
+    const execution = orNone(columns.execution[request]);
+    const verdict = this.verdictOf(request);
+    const awaitsResult = this.format.resultFollowsAllow && verdict === 'allow' && execution === undefined;
+    this.run(this.hooks.outcome, request, first, {
+      first,
+      actionable: this.hasFlag(request, REQUEST_FLAGS.actionable),
+      decision: orNone(columns.decision[request]),
+      finalDecision: this.names.texts[columns.finalDecision[request] ?? 0],
+      gate,
+      verdict,
+      execution,
+      unanswered: columns.open[request] ? execution : awaitsResult ? gate : undefined,
+      policyAllows: () => this.policyAllows(request),
+    });
+  }
+
   /** Judges how each request ended. It may run again when the log has grown, and pauses so that a caller can yield. */
   *close(): Generator<void> {
     const closing = new Findings(this.options.settle);
-    const { columns, size } = this.requests;
-    for (let request = 1; request < size; request++) {
-      const first = columns.first[request] ?? 0;
-      const gate = orNone(columns.gate[request]);
-      const execution = orNone(columns.execution[request]);
-      const verdict = this.verdictOf(request);
-      const awaitsResult = this.format.resultFollowsAllow && verdict === 'allow' && execution === undefined;
+    const { size } = this.requests;
+    for (let start = 1; start < size; start += CLOSED_AT_ONCE) {
       this.current.into = closing;
-      this.run(this.hooks.outcome, request, first, {
-        first,
-        actionable: this.hasFlag(request, REQUEST_FLAGS.actionable),
-        decision: orNone(columns.decision[request]),
-        finalDecision: this.names.texts[columns.finalDecision[request] ?? 0],
-        gate,
-        verdict,
-        execution,
-        unanswered: columns.open[request] ? execution : awaitsResult ? gate : undefined,
-        policyAllows: () => this.policyAllows(request),
-      });
+      for (let request = start; request < Math.min(start + CLOSED_AT_ONCE, size); request++) this.judgeOutcome(request);
       this.current.into = undefined;
-      if (request % 4096 === 0) yield;
+      yield;
     }
     this.closing = closing;
   }

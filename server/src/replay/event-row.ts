@@ -5,10 +5,8 @@ import { type Chunk, FLAGS } from './chunk';
 import { hashId, hashValue } from './hash';
 import type { Names } from './table';
 
-const TYPE_NUMBERS = new Map(EVENT_TYPES.map((type, index) => [type, index]));
-
 /** A denial by one of these checks is about the request's form, not about its effect. */
-const FORMAL_CHECKS = new Set<unknown>(['identity', 'role', 'freshness', 'tool', 'arguments', 'limits', 'grant']);
+const FORMAL_CHECKS = new Set(['identity', 'role', 'freshness', 'tool', 'arguments', 'limits', 'grant']);
 
 export interface RowContext {
   names: Names;
@@ -27,7 +25,7 @@ export function writeRow(columns: Chunk['columns'], row: number, event: LogEvent
   if (time === undefined && ts !== undefined)
     context.malformed('"ts" is no time. Write ISO 8601, or epoch seconds or milliseconds.', ['ts']);
   const session = asText(session_id);
-  columns.type[row] = TYPE_NUMBERS.get(type) ?? 0;
+  columns.type[row] = EVENT_TYPES.indexOf(type);
   columns.time[row] = time ?? NaN;
   if (id !== undefined)
     columns.request[row] = hashId(context.idsPerSession ? `${session ?? ''}\n${id}` : String(id), seed);
@@ -53,7 +51,7 @@ export function writeRow(columns: Chunk['columns'], row: number, event: LogEvent
     if (expires === undefined && event.expires_at !== undefined)
       context.malformed('"expires_at" is no time, so a late use of this grant cannot be seen.', ['expires_at']);
     columns.expires[row] = expires ?? NaN;
-    if (FORMAL_CHECKS.has(event.check)) columns.flags[row] = FLAGS.notAboutEffect;
+    if (event.check !== undefined && FORMAL_CHECKS.has(event.check)) columns.flags[row] = FLAGS.notAboutEffect;
   } else if (type === 'result') {
     columns.outcome[row] = names.numberOf(event.status);
   } else if (type === 'request') {

@@ -16,7 +16,7 @@ import type { Content, Host } from './host';
 import { candidatesIn, isCandidate, type Listing, type Tree, walk } from './walk';
 
 const NO_CONFIGURATION = new Configuration();
-const BATCH_FILES = 64;
+const BATCH_FILES = 128;
 const BATCH_CHARACTERS = 1 << 20;
 
 /** The files of a workspace: what each is, what it reads as, and which belong together. */

@@ -20,7 +20,7 @@ export const unavailablePath: Rule = {
     '`local_response` needs local, `cloud_response` cloud, `tool_execute` auth and tool, and `allow` needs auth. `gate_block` and `abstain` need none: when a safe path is down, fail closed.',
   examples: () => badAndGood((auth) => decisionFile(execution(availability({ auth }))), '«unavailable»', 'available'),
   decision(report, { decision: { availability: states, final_decision, authorization }, at }) {
-    if (!states) return;
+    if (!states || !Object.values(states).includes('unavailable')) return;
     for (const component of COMPONENTS) {
       if (states[component] !== 'unavailable') continue;
       const isFinal = final_decision === NEEDED_BY[component];
