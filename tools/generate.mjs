@@ -71,6 +71,8 @@ export async function generate() {
   for (const file of readdirSync('schemas')) {
     const name = file.replace('.schema.json', '');
     const json = JSON.parse(readFileSync(`schemas/${file}`, 'utf8'));
+    if (/"maxLength"|"minLength":(?!1\b)/.test(JSON.stringify(json)))
+      throw new Error(`${file} limits a length, which needs Ajv's unicode option.`);
     // Conditions between fields have no counterpart in a type.
     const types = await compile({ ...structuredClone(json), allOf: undefined }, name, {
       bannerComment: '',

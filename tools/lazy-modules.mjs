@@ -3,7 +3,8 @@
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 
-const LAZY = /^(?:yaml|unbash|minimatch|pluralize|write-file-atomic)$|\.validator\.cjs$|\/ajv-dialects$/;
+const LAZY =
+  /^(?:yaml|unbash|vscode-languageserver\/node|minimatch|pluralize|write-file-atomic)$|\.validator\.cjs$|\/ajv-dialects$/;
 
 const LAZY_BUILT_IN = /^(?:node:)?(?:child_process|crypto|os|stream\/consumers|timers\/promises|worker_threads)$/;
 
@@ -30,7 +31,11 @@ export function lazyModules(bundle) {
       host.onResolve({ filter: LAZY }, async ({ path, resolveDir, kind, pluginData }) => {
         if (pluginData) return undefined;
         const resolved = await host.resolve(path, { resolveDir, kind, pluginData: true });
-        return { path: basename(path, '.validator.cjs'), namespace: 'lazy', pluginData: resolved.path };
+        return {
+          path: basename(path.replace(/\/node$/, ''), '.validator.cjs'),
+          namespace: 'lazy',
+          pluginData: resolved.path,
+        };
       });
       host.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path: name, pluginData: source }) => {
         if (!bundles.has(name)) bundles.set(name, bundleApart(source, name));

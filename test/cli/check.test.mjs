@@ -60,6 +60,19 @@ test('what git ignores or the configuration excludes is skipped', () => {
   expect(folder.json('check').findings).toEqual([]);
 });
 
+test('hundreds of files of all sizes and kinds are each checked once, and reported in order', () => {
+  const folder = copyOfSample();
+  const names = Array.from({ length: 300 }, (_, index) => `many/${String(index).padStart(3, '0')}`);
+  const wrong = names.filter((_, index) => index % 60 === 7);
+  names.forEach((name, index) => {
+    const padding = ' '.repeat(index % 50 === 0 ? 700_000 : 0);
+    folder.write(`${name}.decision.json`, folder.read(wrong.includes(name) ? HYBRID : GOOD) + padding);
+  });
+  folder.write('many/100.audit.jsonl', 'torn\n');
+  const { files, findings } = folder.json('check', 'many');
+  expect([files, findings.map(({ file }) => file.split('.')[0])]).toEqual([301, [...wrong, 'many/100'].sort()]);
+});
+
 describe('reports', () => {
   const hostile = () => {
     const folder = copyOfSample();

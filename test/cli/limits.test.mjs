@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync, truncateSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { CLI, copyOfSample, folderOf, jsonLines } from '../support/folders.mjs';
 import { desk, POLICY, rule, schemaOf, tool } from '../support/memory.mjs';
@@ -87,4 +88,13 @@ test('a closed pipe gets one line', async () => {
     'gatelens: The output was closed before the end.\n',
     [2, null],
   ]);
+});
+
+test('a slow reader gets all of a long report, and the exit status', async () => {
+  const { path } = folderOf({ 'a.audit.jsonl': '{"ts":\n'.repeat(1500) });
+  const child = spawn(process.execPath, [CLI, 'check', '--format', 'sarif'], { cwd: path });
+  const exit = once(child, 'exit');
+  await once(child.stdout, 'readable');
+  await setTimeout(200);
+  expect([JSON.parse(await text(child.stdout)).runs[0].results.length, await exit]).toEqual([1500, [1, null]]);
 });

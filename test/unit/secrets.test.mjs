@@ -59,3 +59,22 @@ test('nothing that has been masked is found again', () => {
     { numRuns: 2000 },
   );
 });
+
+test('whatever is masked in a value is also found there', () => {
+  const text = fc
+    .array(
+      fc.constantFrom(NOISE, 'x1yz', 'Basic ', 'secret', '=', ':', ' ', 'a://u', '@h', 'hf_', 'AKIA0123456789ABCDEF'),
+      {
+        maxLength: 6,
+      },
+    )
+    .map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(text, (note) => {
+      // Masking also takes a key and its value as they stand in text that is not parsed.
+      fc.pre(!note.includes('secret') || !note.includes(':'));
+      expect(kindsIn({ note }).length > 0).toBe(maskText(note) !== note);
+    }),
+    { numRuns: 2000, examples: [['a://u:x1yz@h'], ['secret=x1yzx1yz']] },
+  );
+});

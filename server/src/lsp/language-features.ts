@@ -4,7 +4,7 @@ import {
   LSPErrorCodes,
   ResponseError,
   type ServerCapabilities,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver/node';
 import { messageOf } from '../base/values';
 import type { Diagnostics } from './diagnostics';
 import { codeLenses, inlayHints } from './features/annotations';

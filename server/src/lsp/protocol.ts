@@ -1,5 +1,5 @@
 // What Gatelens adds to the Language Server Protocol. Each request's method is `gatelens/` and its name here.
-import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver';
+import type { Location, Range, WorkspaceEdit } from 'vscode-languageserver/node';
 import type { Access } from '../authoring/access';
 import type { Gate } from '../authoring/contract-gates';
 import type { Change } from '../authoring/diff';

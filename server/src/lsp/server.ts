@@ -9,7 +9,9 @@ import {
   WatchKind,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
+import { once } from '../base/memo';
 import { isInside } from '../base/paths';
+import { optimiseSooner } from '../host/optimiser';
 import { Diagnostics } from './diagnostics';
 import { FEATURES, refusing, serveFeatures } from './language-features';
 import type { LiveReplay } from './live-replay';
@@ -66,11 +68,15 @@ function start(
     setImmediate(() => void diagnostics.publishNow(session.uris.fileOf(uri)));
   }
 
+  // By the first keystroke the saved bytecode has done its work, and a long session begins.
+  const onTyping = once(optimiseSooner);
+
   connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version: number, text } }) => {
     session.didOpen(uri, languageId, number, text);
     edited(uri);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version: number }, contentChanges }) => {
+    onTyping();
     session.didChange(uri, number, contentChanges);
     edited(uri);
   });

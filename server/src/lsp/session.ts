@@ -1,4 +1,8 @@
-import type { Location as LspLocation, TextDocumentContentChangeEvent, WorkspaceEdit } from 'vscode-languageserver';
+import type {
+  Location as LspLocation,
+  TextDocumentContentChangeEvent,
+  WorkspaceEdit,
+} from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { LIMITS } from '../base/limits';
 import { isInside, nameOf } from '../base/paths';

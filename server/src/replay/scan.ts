@@ -21,7 +21,8 @@ import { batchesOf, type ByteSource, type Line, lineBefore, linesIn, type Stretc
 import { Names, Table } from './table';
 
 const BYTES_PER_EVENT = 200;
-const SCRATCH_BYTES = 1 << 20;
+/** Holds the bytes of the range that this thread is scanning. */
+const scratch = Buffer.allocUnsafe(1 << 20);
 /** Ids of sessions never stop coming, so a scanner now and then starts its names afresh. */
 const MOST_NAMES_KEPT = 1 << 15;
 
@@ -198,7 +199,6 @@ export type ScanRange = (start: number, end: number) => Chunk;
 export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, thread = 0): ScanRange {
   const format = logFormatOf(recipe);
   const ownContract = closesReasonCodes(recipe.contract);
-  const scratch = Buffer.allocUnsafe(SCRATCH_BYTES);
   let names = new Names();
   return (start, end) => {
     if (names.texts.length > MOST_NAMES_KEPT) names = new Names();

@@ -1,4 +1,4 @@
-import type { CodeLens, InlayHint, InlayHintParams, Range } from 'vscode-languageserver';
+import type { CodeLens, InlayHint, InlayHintParams, Range } from 'vscode-languageserver/node';
 import { coverageOf } from '../../authoring/run-tests';
 import { byIdentity } from '../../base/memo';
 import { member, valueAt } from '../../base/values';

@@ -4,7 +4,7 @@ import {
   type CodeActionParams,
   type Command,
   type Range,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver/node';
 import { printable } from '../../base/words';
 import type { Edit, Finding } from '../../model/finding';
 import { safelyFixed } from '../../workspace/safe-fixes';

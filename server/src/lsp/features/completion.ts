@@ -4,7 +4,7 @@ import {
   type CompletionList,
   InsertTextFormat,
   type TextDocumentPositionParams,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver/node';
 import { folderOf, relativeTo } from '../../base/paths';
 import { asList, asObject, asString, asStrings, isString, valueAt } from '../../base/values';
 import { folded } from '../../base/words';

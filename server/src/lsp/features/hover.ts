@@ -1,4 +1,4 @@
-import { type Hover, MarkupKind, type TextDocumentPositionParams } from 'vscode-languageserver';
+import { type Hover, MarkupKind, type TextDocumentPositionParams } from 'vscode-languageserver/node';
 import { accessTo } from '../../authoring/access';
 import { isGlob, nameGlob } from '../../base/glob';
 import { byIdentity } from '../../base/memo';

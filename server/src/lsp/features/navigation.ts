@@ -7,7 +7,7 @@ import {
   type SymbolInformation,
   type TextDocumentPositionParams,
   type WorkspaceEdit,
-} from 'vscode-languageserver';
+} from 'vscode-languageserver/node';
 import { isGlob, nameGlob } from '../../base/glob';
 import { folderOf, resolveFrom } from '../../base/paths';
 import { printable } from '../../base/words';

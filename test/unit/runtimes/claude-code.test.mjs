@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { project } from '../../support/memory.mjs';
+
+/** Each row is an action, its arguments and the verdict. */
+import { commands, expectVerdicts, rulesOf } from '../../support/runtimes.mjs';
+
+const settings = (permissions, more) => ({ '.claude/settings.json': { permissions, ...more } });
+
+test('commands are split and unwrapped as its page says', () => {
+  expectVerdicts(
+    settings({
+      allow: ['Bash(npm run:*)', 'Bash(git *)', 'Bash(find *)'],
+      ask: ['Bash(git push *)'],
+      deny: ['Bash(rm *)', 'Edit(package.json)'],
+    }),
+    commands('Bash', {
+      'npm run': 'allow',
+      'npm runner': 'ask',
+      'timeout 5 npm run build | wc -l': 'allow',
+      'SECRET=1 npm run build': 'ask',
+      'A=1 rm a': 'deny',
+      'echo $(rm a)': 'deny',
+      'for f in a; do rm $f; done': 'deny',
+      '/bin/rm a': 'ask',
+      'git push': 'ask',
+      'git -C . push': 'allow',
+      'find . -delete': 'ask',
+      'echo x > package.json': 'deny',
+      pwd: 'allow',
+    }),
+  );
+});
+
+test('paths are anchored as its page says', () => {
+  const reads = (verdicts) => Object.entries(verdicts).map(([path, verdict]) => ['Read', { file_path: path }, verdict]);
+  expectVerdicts(
+    settings({
+      deny: ['Read(*.pem)', 'Read(!public.pem)', 'Read(vault/**)', 'Read(/build)', 'Read(//etc/**)', 'Read(~/.ssh/**)'],
+      allow: ['Edit(src/**)', 'WebFetch(domain:*.example.com)'],
+    }),
+    [
+      ...reads({
+        'a/b.pem': 'deny',
+        'public.pem': 'allow',
+        'a/vault/b': 'deny',
+        'build/a': 'deny',
+        'a/build/a': 'allow',
+        '/etc/hosts': 'deny',
+        '/home/dev/.ssh/key': 'deny',
+        '/opt/a': 'ask',
+      }),
+      ['Write', { file_path: 'src/a.ts' }, 'allow'],
+      ['Write', { file_path: 'lib/src/a.ts' }, 'ask'],
+      ['Edit', { file_path: 'src/a.pem' }, 'deny'],
+      ['WebFetch', { url: 'https://docs.example.com/a' }, 'allow'],
+      ['WebFetch', { url: 'https://example.com/a' }, 'ask'],
+    ],
+  );
+});
+
+test('the shared and the local file act as one, and each finding comes once', () => {
+  const files = {
+    ...settings({ deny: ['Read(.env)', 'Bash(curl *)'] }),
+    '.claude/settings.local.json': { permissions: { allow: ['Bash(python3 *)', 'Bash(curl example.com)'] } },
+  };
+  expect(
+    project(files)
+      .check()
+      .map(({ rule, file, severity }) => [rule, severity, file]),
+  ).toEqual([
+    ['capability-workaround', 'warning', '/project/.claude/settings.local.json'],
+    ['shadowed-rule', 'warning', '/project/.claude/settings.local.json'],
+  ]);
+});
+
+test.each([
+  [
+    settings({
+      deny: ['Read(.env)'],
+      allow: ['Bash(cat *)', 'Bash(npm test)', 'Bash(git status)', 'Bash(git diff *)', 'Read', 'Edit(src/**)'],
+    }),
+    [],
+  ],
+  [settings({ deny: ['Bash(rm -rf *)', 'Bash(sudo *)', 'WebFetch'] }), []],
+  [settings({ deny: ['Read(.env)'], allow: ['Bash(node *)'] }, { sandbox: { enabled: true } }), []],
+  [settings({ deny: ['WebFetch'], allow: ['Bash(curl *)'] }), ['capability-workaround']],
+  [settings({ deny: ['Bash(rm *)'], allow: ['PowerShell'] }), ['capability-workaround']],
+  [settings({ deny: ['Edit(.github/**)'], allow: ['mcp__filesystem'] }), ['capability-workaround']],
+  [settings({ deny: ['mcp__hub__issue_write(method:create)'] }), ['ineffective-rule']],
+  [settings({ deny: ['Bash(command:rm *)'] }), ['ineffective-rule']],
+  [settings({ deny: ['bash(rm *)'] }), ['ineffective-rule']],
+  [settings({ deny: ['WebFetch(https://example.com)'] }), ['ineffective-rule']],
+  [settings({ deny: ['Read(C:\\Users\\dev\\**)'] }), ['ineffective-rule']],
+  [settings({ allow: ['mcp__*'] }), ['shadowed-rule']],
+  [settings({ allow: ['Bash(git push origin main)'], ask: ['Bash(git push *)'] }), ['shadowed-rule']],
+  [settings({ allow: ['Bash(*)'] }), ['allow-everything']],
+  [settings({ denny: ['Read(.env)'] }), ['unknown-key']],
+])('%j gives %j', (files, expected) => expect(rulesOf(files)).toEqual(expected));
