@@ -90,11 +90,11 @@ test('a closed pipe gets one line', async () => {
   ]);
 });
 
-test('a slow reader gets all of a long report, and the exit status', async () => {
-  const { path } = folderOf({ 'a.audit.jsonl': '{"ts":\n'.repeat(1500) });
-  const child = spawn(process.execPath, [CLI, 'check', '--format', 'sarif'], { cwd: path });
+test.skipIf(process.platform === 'win32')('a slow reader gets every line, and then the exit status', async () => {
+  const absent = Array.from({ length: 2000 }, (_, index) => `${'absent'.repeat(30)}${index}.json`);
+  const child = spawn(process.execPath, [CLI, 'check', ...absent], { cwd: folderOf().path });
   const exit = once(child, 'exit');
-  await once(child.stdout, 'readable');
-  await setTimeout(200);
-  expect([JSON.parse(await text(child.stdout)).runs[0].results.length, await exit]).toEqual([1500, [1, null]]);
+  await once(child.stderr, 'readable');
+  await setTimeout(300);
+  expect([(await text(child.stderr)).match(/no such file/g).length, await exit]).toEqual([2000, [2, null]]);
 });

@@ -9,7 +9,6 @@ import {
   WatchKind,
 } from 'vscode-languageserver/node';
 import { version } from '../../../package.json';
-import { once } from '../base/memo';
 import { isInside } from '../base/paths';
 import { optimiseSooner } from '../host/optimiser';
 import { Diagnostics } from './diagnostics';
@@ -24,6 +23,8 @@ const POLL_MILLISECONDS = 1000;
 /** With no more than this many unwatched files, looking at them all costs less than a stale answer. */
 const POLLED_ON_REQUEST = 100;
 const NOTICE_MILLISECONDS = 150;
+/** After this the saved bytecode has done its work, and a long session begins. */
+const STARTING_MILLISECONDS = 250;
 
 const WATCHERS = [
   { globPattern: '**/{*.json,*.jsonc,*.json5,*.jsonl,*.ndjson,*.yaml,*.yml,.gitignore}', kind: WatchKind.Change },
@@ -68,15 +69,11 @@ function start(
     setImmediate(() => void diagnostics.publishNow(session.uris.fileOf(uri)));
   }
 
-  // By the first keystroke the saved bytecode has done its work, and a long session begins.
-  const onTyping = once(optimiseSooner);
-
   connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version: number, text } }) => {
     session.didOpen(uri, languageId, number, text);
     edited(uri);
   });
   connection.onDidChangeTextDocument(({ textDocument: { uri, version: number }, contentChanges }) => {
-    onTyping();
     session.didChange(uri, number, contentChanges);
     edited(uri);
   });
@@ -124,6 +121,7 @@ function start(
       },
     );
     setInterval(poll, POLL_MILLISECONDS).unref();
+    setTimeout(optimiseSooner, STARTING_MILLISECONDS).unref();
     diagnostics.schedule(0);
   });
 

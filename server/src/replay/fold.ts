@@ -64,7 +64,8 @@ export class Fold {
     if (columns.first[request] === 0) {
       columns.first[request] = event;
       columns.time[request] = from.time[row] ?? NaN;
-      columns.message[request] = this.message;
+      // A column that is never written takes no memory.
+      if (this.message) columns.message[request] = this.message;
     } else this.events.table.columns.next[columns.last[request] ?? 0] = event;
     columns.last[request] = event;
 
@@ -162,7 +163,7 @@ export class Fold {
       (verdict === 'refresh' || (refreshes === 2 && verdict !== 'deny' && verdict !== 'unavailable'))
     )
       columns.refreshes[request] = refreshes + 1;
-    if (verdict === 'ask' || verdict === 'allow') {
+    if (verdict === 'ask' || (verdict === 'allow' && columns.ask[request])) {
       columns.ask[request] = verdict === 'ask' ? event : 0;
       columns.approval[request] = 0;
     }
