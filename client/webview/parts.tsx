@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { printable } from '../../server/src/base/words';
 import type { CheckResult } from '../../server/src/model/request';
-import { VERDICT_MARKS } from '../../server/src/replay/wording';
+import { CHECK_MARKS, VERDICT_MARKS } from '../../server/src/replay/wording';
 
 /** Text from a file. Preact never reads it as markup, and here what is invisible in it is made visible. */
 export const Text = ({ children }: { children: string | number | undefined }) => (
@@ -43,8 +43,6 @@ export const Problem = ({ children }: { children: string | undefined }) =>
       <Text>{children}</Text>
     </p>
   ) : null;
-
-const CHECK_MARKS = { pass: '✓', fail: '✕', skipped: '–' };
 
 export const Checks = ({ checks, brief }: { checks: CheckResult[]; brief?: boolean }) => (
   <ol class={brief ? 'checks brief' : 'checks'} aria-label="Checks, in order">

@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 
 // The core names every file by an absolute path with forward slashes; on Windows that is `/c:/folder/file`.
 
+/** The start of a path that is someone's home folder. */
+export const HOME_FOLDER = /^(?:~|\/home\/[^/]+|\/Users\/[^/]+|\/root|\/\w:\/Users\/[^/]+)(?=\/|$)/;
+
 let last = { file: '/', folder: '/' };
 
 /** A check asks this many times over of one file, and looks the answer up: the same string is then hashed only once. */

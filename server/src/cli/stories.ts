@@ -1,6 +1,6 @@
 import { counted, listed, printable } from '../base/words';
 import type { Story, Summary } from '../replay/protocol';
-import { CHAIN_WORDS, clockOf, describeEvent, figuresOf, VERDICT_MARKS } from '../replay/wording';
+import { CHAIN_WORDS, CHECK_MARKS, clockOf, describeEvent, figuresOf, VERDICT_MARKS } from '../replay/wording';
 import { colors, SEVERITY_COLORS, shownPath, verdictColor } from './terminal';
 
 const { bold, dim } = colors;
@@ -16,9 +16,7 @@ function recomputedLines({ recomputed, whatIf }: Story, inFull: boolean): string
   return [
     `  ${colors.magenta('what-if ')} ${printable(policy)} gives ${verdictColor(verdict)(verdict)}${changed ? bold(', a change') : ''}. ${shown(reason, inFull)}${where}`,
     ...(inFull && checks.length > 0
-      ? [
-          `           ${checks.map(({ check, outcome }) => `${check} ${{ pass: '✓', fail: '✕', skipped: '–' }[outcome]}`).join('  ')}`,
-        ]
+      ? [`           ${checks.map(({ check, outcome }) => `${check} ${CHECK_MARKS[outcome]}`).join('  ')}`]
       : []),
   ];
 }

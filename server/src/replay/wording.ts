@@ -11,6 +11,8 @@ export const VERDICT_MARKS: Record<string, string> = {
   unknown: '…',
 };
 
+export const CHECK_MARKS = { pass: '✓', fail: '✕', skipped: '–' };
+
 /** To the second, in UTC. */
 export const dateOf = (time: number): string =>
   Math.abs(time) > 8e15 ? '' : new Date(time).toISOString().slice(0, -5).replace('T', ' ');

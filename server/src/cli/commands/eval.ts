@@ -6,6 +6,7 @@ import { readRequest } from '../../formats/native/request';
 import { decode } from '../../host/disk';
 import type { Request, Verdict } from '../../model/request';
 import { publicVerdict } from '../../model/verdict';
+import { CHECK_MARKS } from '../../replay/wording';
 import { Document } from '../../syntax/document';
 import { syntaxOfName, syntaxOfText } from '../../syntax/syntaxes';
 import type { Workspace } from '../../workspace/workspace';
@@ -42,7 +43,7 @@ function readRequests(name: string, text: string): (Request | string)[] {
     );
 }
 
-const MARKS = { pass: colors.green('✓'), fail: colors.red('✕'), skipped: colors.dim('–') };
+const CHECK_COLORS = { pass: colors.green, fail: colors.red, skipped: colors.dim };
 
 function describe(request: Request | string, verdict: Verdict, workspace: Workspace): string {
   const who = isString(request) ? undefined : (request.principal?.id ?? request.principal?.role);
@@ -51,7 +52,7 @@ function describe(request: Request | string, verdict: Verdict, workspace: Worksp
     `${colors.bold(verdictColor(verdict.verdict)(verdict.verdict))} ${isString(request) ? `an unreadable request. ${safe(request)}` : safe(request.action)}${who === undefined ? '' : ` for ${safe(who)}`}`,
     ...checks.map(
       ({ check, outcome, detail }) =>
-        `  ${MARKS[outcome]} ${check.padEnd(9)} ${outcome === 'skipped' ? colors.dim(safe(detail)) : safe(detail)}`,
+        `  ${CHECK_COLORS[outcome](CHECK_MARKS[outcome])} ${check.padEnd(9)} ${outcome === 'skipped' ? colors.dim(safe(detail)) : safe(detail)}`,
     ),
     ...(verdict.at ? [`  ${colors.dim(`decided at ${shownLocation(workspace.locate(verdict.at))}`)}`] : []),
     ...(verdict.assumes ? [`  This assumes ${safe(verdict.assumes)}.`] : []),

@@ -1,6 +1,7 @@
 import { counted, listed, printable } from '../../base/words';
 import { toCore } from '../../host/native-paths';
 import { writeStarter } from '../../host/write-starter';
+import { syntaxOfName } from '../../syntax/syntaxes';
 import { existingFile, workspaceFor } from '../inputs';
 import { print, shownPath, UsageError } from '../terminal';
 
@@ -11,9 +12,7 @@ export async function init(path: string | undefined): Promise<number> {
     named === undefined
       ? workspace.files
           .discover(toCore('.'))
-          .files.filter(
-            (file) => !/\.(?:jsonl|ndjson)$/.test(file) && workspace.files.formatOf(file)?.kind === 'catalog',
-          )
+          .files.filter((file) => syntaxOfName(file) !== 'jsonl' && workspace.files.formatOf(file)?.kind === 'catalog')
       : [named];
   const [catalog] = found;
   if (catalog === undefined)

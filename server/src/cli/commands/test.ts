@@ -3,6 +3,7 @@ import { maskText } from '../../base/secrets';
 import { unique } from '../../base/values';
 import { counted, printable } from '../../base/words';
 import { firstError } from '../../formats/defects';
+import { syntaxOfName } from '../../syntax/syntaxes';
 import { Workspace } from '../../workspace/workspace';
 import { diskFor, targetOf } from '../inputs';
 import { shownLocation } from '../reporters/text';
@@ -18,7 +19,7 @@ export async function test(
   const { files, problems } = filesUnder(workspace, targets);
   problems.forEach(notice);
   const sources = files
-    .filter((file) => !/\.(?:jsonl|ndjson)$/.test(file) && workspace.files.formatOf(file)?.kind === 'tests')
+    .filter((file) => syntaxOfName(file) !== 'jsonl' && workspace.files.formatOf(file)?.kind === 'tests')
     .flatMap((file) => workspace.source(file) ?? []);
   if (sources.length === 0 && problems.length > 0) return 2;
   if (sources.length === 0)

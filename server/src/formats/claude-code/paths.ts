@@ -1,13 +1,12 @@
 import { createIgnore } from '../../base/gitignore';
 import { byText } from '../../base/memo';
-import { isInside, relativeTo, resolveFrom } from '../../base/paths';
+import { HOME_FOLDER, isInside, relativeTo, resolveFrom } from '../../base/paths';
 import { withDeadline } from '../../base/deadline';
 import type { Rule, Settings } from './rules';
 
-const HOME = /^(?:~|\/home\/[^/]+|\/Users\/[^/]+|\/root|\/\w:\/Users\/[^/]+)(?=\/|$)/;
-
 /** The settings do not say whose home is meant, so the project's own is taken, or else any. */
-const homeOf = (root: string, path: string) => HOME.exec(root)?.[0] ?? HOME.exec(path)?.[0] ?? '/home/user';
+const homeOf = (root: string, path: string) =>
+  HOME_FOLDER.exec(root)?.[0] ?? HOME_FOLDER.exec(path)?.[0] ?? '/home/user';
 
 const absolutePath = ({ root }: Settings, path: string): string =>
   resolveFrom(root, path.replace(/^~(?=\/|$)/, homeOf(root, ''))).replace(/(?<=.)\/$/, '');

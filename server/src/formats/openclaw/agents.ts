@@ -1,30 +1,8 @@
-import { asList, asObject, asString, asStrings, isString, member, valueAt } from '../../base/values';
-import type { Path, Place } from '../../model/place';
-import type { Actor, PolicyRule } from '../../model/policy';
+import { asList, asObject, asString, asStrings, member, valueAt } from '../../base/values';
+import type { Path } from '../../model/place';
+import type { Actor } from '../../model/policy';
 import type { Merged } from './includes';
-import { entryMatcher, PROFILES, SANDBOX_ALLOWS, SANDBOX_DENIES } from './tools';
-
-/** One entry of a list of tools. Its id is its text. */
-export interface Entry extends PolicyRule {
-  names(tool: string): boolean;
-}
-
-/** A tool must pass every layer. */
-export interface Layer {
-  label: string;
-  /** Empty permits everything. */
-  allow: Entry[];
-  deny: Entry[];
-  /** What to point at for a tool that `allow` lacks. */
-  at: Place;
-  isProfile?: boolean;
-}
-
-export interface Setting {
-  value: unknown;
-  at: Place;
-  path: Path;
-}
+import { type Layer, listLayer, profileLayer, sandboxLayer, type Setting } from './layers';
 
 export interface Agent extends Actor {
   id: string;
@@ -40,18 +18,6 @@ export interface Agent extends Actor {
   sandboxSetting(...path: Path): Setting | undefined;
 }
 
-export function entriesAt({ value, placeOf }: Merged, path: Path, verdict: Entry['verdict']): Entry[] {
-  return asList(valueAt(value, path)).flatMap((text, index) =>
-    isString(text) && text.trim() !== ''
-      ? [{ id: text, verdict, at: placeOf(...path, index), names: entryMatcher(text) }]
-      : [],
-  );
-}
-
-const builtIn = (names: readonly string[], verdict: Entry['verdict'], id: string, at: Place): Entry[] => [
-  { id, verdict, at, names: (tool) => names.some((name) => entryMatcher(name)(tool)) },
-];
-
 function readAgent(config: Merged, id: string, path: Path | undefined): Agent {
   const first = (...paths: (Path | undefined)[]): Setting | undefined => {
     const found = paths.find((each) => each && valueAt(config.value, each) !== undefined);
@@ -61,38 +27,6 @@ function readAgent(config: Merged, id: string, path: Path | undefined): Agent {
   const toolSetting = (...keys: Path) => first(own && [...own, ...keys], ['tools', ...keys]);
   const sandboxSetting = (...keys: Path) =>
     first(path && [...path, 'sandbox', ...keys], ['agents', 'defaults', 'sandbox', ...keys]);
-  const entries = (setting: Setting | undefined, verdict: Entry['verdict']) =>
-    setting ? entriesAt(config, setting.path, verdict) : [];
-
-  const profileLayer = (profile: Setting | undefined, alsoAllow: Setting | undefined): Layer[] => {
-    const name = asString(profile?.value) ?? '';
-    const members = PROFILES.get(name);
-    return profile && members
-      ? [
-          {
-            label: `the profile ${name}`,
-            isProfile: true,
-            at: profile.at,
-            allow: [...builtIn(members, 'allow', `profile ${name}`, profile.at), ...entries(alsoAllow, 'allow')],
-            deny: [],
-          },
-        ]
-      : [];
-  };
-  const listLayer = (scope: Path | undefined, label: string): Layer[] => {
-    if (!scope || valueAt(config.value, scope) === undefined) return [];
-    const [allow = [], alsoAllow = []] = ['allow', 'alsoAllow'].map((list) =>
-      entriesAt(config, [...scope, list], 'allow'),
-    );
-    return [
-      {
-        label,
-        at: config.placeOf(...scope, 'allow'),
-        allow: allow.length > 0 ? [...allow, ...alsoAllow] : [],
-        deny: entriesAt(config, [...scope, 'deny'], 'deny'),
-      },
-    ];
-  };
 
   const model = first(path && [...path, 'model'], ['agents', 'defaults', 'model'])?.value;
   const modelName = (asString(model) ?? asString(asObject(model).primary))?.toLowerCase();
@@ -106,24 +40,6 @@ function readAgent(config: Merged, id: string, path: Path | undefined): Agent {
 
   const mode = sandboxSetting('mode');
   const sandboxed = mode?.value === 'all';
-  const sandboxLayer = (): Layer[] => {
-    const [allow, alsoAllow, deny] = ['allow', 'alsoAllow', 'deny'].map((list) =>
-      toolSetting('sandbox', 'tools', list),
-    );
-    if (!sandboxed) return [];
-    const named = [...entries(allow, 'allow'), ...entries(alsoAllow, 'allow')];
-    const isOpen = allow && asList(allow.value).length === 0;
-    const defaults = builtIn(allow ? ['view_image'] : SANDBOX_ALLOWS, 'allow', 'sandbox', mode.at);
-    const stillDenied = SANDBOX_DENIES.filter((tool) => !named.some((entry) => entry.names(tool)));
-    return [
-      {
-        label: 'the sandbox',
-        at: allow?.at ?? mode.at,
-        allow: isOpen ? [] : [...named, ...defaults],
-        deny: deny ? entries(deny, 'deny') : builtIn(stillDenied, 'deny', 'sandbox', mode.at),
-      },
-    ];
-  };
 
   return {
     id,
@@ -135,14 +51,14 @@ function readAgent(config: Merged, id: string, path: Path | undefined): Agent {
     toolSetting,
     sandboxSetting,
     layers: [
-      ...profileLayer(toolSetting('profile'), toolSetting('alsoAllow')),
-      ...profileLayer(providerSetting('profile'), providerSetting('alsoAllow')),
-      ...listLayer(['tools'], 'tools'),
-      ...listLayer(globalProvider, 'tools.byProvider'),
-      ...listLayer(own, `the tools of ${id}`),
-      ...listLayer(ownProvider, `the tools.byProvider of ${id}`),
-      ...sandboxLayer(),
-    ],
+      profileLayer(config, toolSetting),
+      profileLayer(config, providerSetting),
+      listLayer(config, ['tools'], 'tools'),
+      listLayer(config, globalProvider, 'tools.byProvider'),
+      listLayer(config, own, `the tools of ${id}`),
+      listLayer(config, ownProvider, `the tools.byProvider of ${id}`),
+      sandboxed ? sandboxLayer(config, mode.at, (key) => toolSetting('sandbox', 'tools', key)) : undefined,
+    ].filter((layer) => layer !== undefined),
     assumes: [
       ...(mode?.value === 'non-main' ? ['the main session, which is not sandboxed'] : []),
       ...(toolSetting('toolsBySender') ? ['a sender that toolsBySender does not limit'] : []),
@@ -170,22 +86,4 @@ export function readAgents(config: Merged): Agent[] {
   return roster.length > 0
     ? roster.map(({ id, path }) => readAgent(config, id, path))
     : [readAgent(config, 'main', undefined)];
-}
-
-/** Allowing `write` allows `apply_patch` too; denying it does not deny that. */
-const allowing = ({ allow }: Layer, tool: string) =>
-  allow.find((entry) => entry.names(tool) || (tool === 'apply_patch' && entry.names('write')));
-
-export type Offer = { offered: true; by: Entry[] } | { offered: false; layer: Layer; by?: Entry };
-
-/** Whether the model is offered a tool, and the entries that say so. */
-export function offerOf({ layers }: Agent, tool: string): Offer {
-  for (const layer of layers) {
-    const by = layer.deny.find((entry) => entry.names(tool));
-    if (by) return { offered: false, layer, by };
-  }
-  const lacking = layers.find((layer) => layer.allow.length > 0 && !allowing(layer, tool));
-  return lacking
-    ? { offered: false, layer: lacking }
-    : { offered: true, by: layers.flatMap((layer) => allowing(layer, tool) ?? []) };
 }

@@ -1,4 +1,4 @@
-import { isInside, nameOf, resolveFrom } from '../../base/paths';
+import { HOME_FOLDER, isInside, nameOf, resolveFrom } from '../../base/paths';
 import { asList, asString, unique, valueAt } from '../../base/values';
 import { listed, quote } from '../../base/words';
 import type { Fix } from '../../model/finding';
@@ -8,7 +8,8 @@ import { bareTool, type Tool } from '../../model/tool';
 import type { Checklist } from '../../model/verdict';
 import type { Document } from '../../syntax/document';
 import { foreignPolicy } from '../foreign';
-import { type Agent, type Entry, offerOf } from './agents';
+import type { Agent } from './agents';
+import { type Entry, offerOf } from './layers';
 import { execPolicyOf, judgeCommand } from './exec';
 import type { Merged } from './includes';
 import { canonical, CORE_NAMES, coreTools, GROUPS } from './tools';
@@ -53,7 +54,7 @@ export class OpenClawPolicy {
       [agent.path, ['agents', 'defaults']]
         .map((scope) => scope && asString(valueAt(this.config.value, [...scope, 'workspace'])))
         .find(Boolean) ?? '~/.openclaw/workspace';
-    const absolute = (text: string) => text.replace(/^(?:~|\/home\/[^/]+|\/Users\/[^/]+|\/root)(?=\/|$)/, '/~');
+    const absolute = (text: string) => text.replace(HOME_FOLDER, '/~');
     const workspace = resolveFrom('/', absolute(folder)).replace(/(?<=.)\/$/, '');
     return !isInside(resolveFrom(workspace, absolute(path)), workspace);
   }
