@@ -8,7 +8,15 @@ import { lazyModules } from './lazy-modules.mjs';
 import { writeNotices } from './notices.mjs';
 
 const COMMON = { bundle: true, minify: !process.env.GATELENS_DEBUG, metafile: true, logLevel: 'warning' };
-const NODE = { ...COMMON, platform: 'node', format: 'cjs', target: 'node20', mainFields: ['module', 'main'] };
+const NODE = {
+  ...COMMON,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  // Its build for Node reads the environment at every token, and prints the token if LOG_TOKENS is set.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+};
 
 /** The files whose types make up the library's interface. */
 const PUBLIC_TYPES = ['gate/index', 'gate/api', 'model/request', 'model/place'];

@@ -73,6 +73,12 @@ test('hundreds of files of all sizes and kinds are each checked once, and report
   expect([files, findings.map(({ file }) => file.split('.')[0])]).toEqual([301, [...wrong, 'many/100'].sort()]);
 });
 
+test("a library's debugging variables put nothing in a report", () => {
+  const env = { ...process.env, LOG_TOKENS: '1', LOG_STREAM: '1' };
+  const { stdout } = copyOfSample().run(['check', 'support.policy.yaml', '--format', 'json'], { env });
+  expect(stdout).toBe('{"files":1,"findings":[]}\n');
+});
+
 describe('reports', () => {
   const hostile = () => {
     const folder = copyOfSample();

@@ -34,20 +34,30 @@ export function logFormatOf({ format, mappings, contract }: LogRecipe): LogForma
 
 const LINES_LOOKED_AT = 200;
 
-export function linesOf(head: string): JsonObject[] {
-  return head.split(/\r?\n|\r/, LINES_LOOKED_AT).flatMap((line) => {
-    try {
-      const value: unknown = /^\s*\{.*\}\s*$/.test(line) ? JSON.parse(line) : undefined;
-      return isObject(value) ? [value] : [];
-    } catch {
-      return [];
-    }
-  });
+export function* linesOf(head: string): Generator<JsonObject> {
+  for (const line of head.split(/\r?\n|\r/, LINES_LOOKED_AT)) {
+    const value = objectIn(line);
+    if (value) yield value;
+  }
+}
+
+function objectIn(line: string): JsonObject | undefined {
+  try {
+    const value: unknown = /^\s*\{.*\}\s*$/.test(line) ? JSON.parse(line) : undefined;
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The format of a JSONL, by its first lines and then its name. Bare decisions alone give `decisions`. */
 export function recogniseLog(file: string, head: string): LogRecipe | 'decisions' | undefined {
-  const lines = linesOf(head);
+  const lines: JsonObject[] = [];
+  for (const line of linesOf(head)) {
+    // No later line can change this, as it is the first format in the list.
+    if (AUDIT.claims(line)) return AUDIT_RECIPE;
+    lines.push(line);
+  }
   const format = LOG_FORMATS.find((candidate) => lines.some((line) => candidate.claims(line)));
   if (format) return { format: format.id };
   const hasTypes = lines.some((line) => 'type' in line);

@@ -34,7 +34,7 @@ function leavesOf(value: JsonObject, pointer = ''): [pointer: string, key: strin
 
 /** A first `logs` entry for a JSONL of no known format, guessed from the keys of its first lines. */
 export function draftMapping(workspace: Workspace, file: string): Edit[] {
-  const leaves = linesOf(workspace.files.host.head(file) ?? '').flatMap((line) => leavesOf(line));
+  const leaves = [...linesOf(workspace.files.host.head(file) ?? '')].flatMap((line) => leavesOf(line));
   const fields: Record<string, string> = {};
   for (const [field, pattern] of GUESSES) {
     const [pointer] =
