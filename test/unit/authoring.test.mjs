@@ -165,6 +165,14 @@ describe('diff', () => {
     expect(changes(claude({ deny: ['Read(.env)'] }), claude({}))).toContain('wider Read');
   });
 
+  test("a schema's prose is no change, and a value that looks like prose is one", () => {
+    const taking = (page) =>
+      policyOf([rule('allow', 'publish')], {}, [tool('publish', { inputSchema: schemaOf({ page }) })]);
+    const draft = { const: { title: 'Draft' } };
+    expect(changes(taking(draft), taking({ ...draft, description: 'What to publish' }))).toEqual([]);
+    expect(changes(taking(draft), taking({ const: { title: 'Final' } }))).toContain('wider publish');
+  });
+
   test('no widening is missed, and every complete witness shows its change', () => {
     const anyRule = fc.record(
       {

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import JSON5 from 'json5';
+import { stringify } from 'yaml';
 import { folderOf, PROJECT } from '../../test/support/folders.mjs';
 import { decision, workspace } from './inputs.mjs';
 import { measure, peerCommand } from './measure.mjs';
@@ -37,9 +39,13 @@ export async function command() {
       'a.catalog.json': catalog,
       'a.policy.json': policy,
       'b.policy.json': wider,
+      'c.policy.yaml': stringify(policy),
+      'd.policy.json5': JSON5.stringify(policy, null, 2),
       'a.tests.json': tests,
     });
     await measure(`check a policy, ${size} tools`, 3, runs(folder, 0, 'check', 'a.policy.json'));
+    await measure(`check it in YAML, ${size} tools`, 3, runs(folder, 0, 'check', 'c.policy.yaml'));
+    await measure(`check it in JSON5, ${size} tools`, 3, runs(folder, 0, 'check', 'd.policy.json5'));
     await measure(`test, ${size} tools, ${tests.cases.length} cases`, 3, runs(folder, 0, 'test', 'a.tests.json'));
     await measure(`diff, ${size} tools`, 3, runs(folder, 1, 'diff', 'a.policy.json', 'b.policy.json'));
   }

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pathCovers } from '../base/glob-relations';
+import { byIdentity } from '../base/memo';
 import { unique } from '../base/values';
 import { type Actor, type Policy, requestFor, type Scope } from '../model/policy';
 import type { VerdictName, Witness } from '../model/request';
 import type { Tool } from '../model/tool';
+import { eachSubschema } from '../validation/schema';
 import { conditionCovers } from './argument-conditions';
 import { type Conditions, conditionsOf, isUnconditional, probesOf } from './probes';
 
@@ -61,19 +63,22 @@ function isNoWider(before: Conditions, after: Conditions): boolean {
   );
 }
 
-const sameBinding = (a: Tool | undefined, b: Tool | undefined) =>
-  a === b ||
-  (isDeepStrictEqual(a?.resources, b?.resources) &&
-    isDeepStrictEqual(withoutProse(a?.inputSchema), withoutProse(b?.inputSchema)));
+/** A schema's descriptions change no verdict. A key of that name in a `const` or an `enum` does. */
+function withoutProse(schema: object | undefined): unknown {
+  const bare: unknown = schema && JSON.parse(JSON.stringify(schema));
+  eachSubschema(bare, (each) => {
+    delete each.description;
+    delete each.title;
+  });
+  return bare;
+}
 
-/** A schema's descriptions change no verdict. */
-const withoutProse = (schema: object | undefined): unknown =>
-  schema &&
-  JSON.parse(
-    JSON.stringify(schema, (key, value: unknown) =>
-      typeof value === 'string' && (key === 'description' || key === 'title') ? undefined : value,
-    ),
-  );
+/** Kept for each pair, as every actor asks again. */
+const sameBinding = byIdentity(
+  (a: Tool, b: Tool) =>
+    isDeepStrictEqual(a.resources, b.resources) &&
+    (a.inputSchema === b.inputSchema || isDeepStrictEqual(withoutProse(a.inputSchema), withoutProse(b.inputSchema))),
+);
 
 function changesFor(
   policies: readonly [Policy, Policy],
@@ -87,7 +92,7 @@ function changesFor(
     const tool = tools[side];
     return tool ? conditionsOf(policy, tool, sides[side] ?? actor) : { allows: [], limits: [] };
   }) as [Conditions, Conditions];
-  const isBoundAlike = sameBinding(tools[0], tools[1]);
+  const isBoundAlike = tools[0] && tools[1] ? sameBinding(tools[0], tools[1]) : tools[0] === tools[1];
   const plain = policies.map(
     (policy) => policy.decide({ principal: actor.principal, action: name }, { skipArguments: true }).verdict,
   );
