@@ -41,6 +41,11 @@ test('the report loads nothing, and never replaces its log', () => {
   expect(folder.read(LOG)).toBe(log);
 });
 
+test('replay as JSON says why it fails when the fault is in no request', () => {
+  const { status, stdout, stderr } = folderOf({ 'a.audit.jsonl': '{"ts":\n' }).run(['replay', '.', '--format', 'json']);
+  expect([status, stdout, stderr]).toEqual([1, '', expect.stringContaining('1 line belong to no request')]);
+});
+
 test('a log that is large enough for threads gives the findings of its parts, on the right lines', () => {
   const request = (index) => {
     const shared = { ts: 1_800_000_000 + index, request_id: `r${index}` };

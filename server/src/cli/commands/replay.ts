@@ -53,6 +53,7 @@ async function tell(
   manyLogs: boolean,
 ): Promise<number> {
   let told = 0;
+  let untold = 0;
   for (let start = 0, total = 1; start < total; start += PAGE) {
     const page = await replay.page(filter, start, PAGE);
     total = page.total;
@@ -60,6 +61,8 @@ async function tell(
       request === undefined ? format !== 'json' || kind === 'request' : id === request,
     );
     told += rows.length;
+    if (request === undefined && format === 'json')
+      untold += page.rows.filter(({ kind, findings }) => kind !== 'request' && findings.length > 0).length;
     const texts = rows.map(({ key, id, line, route, verdict, executed, findings, whatIf, log }) => {
       if (format === 'json')
         return jsonLine({
@@ -77,6 +80,7 @@ async function tell(
     });
     await print(texts.join(''));
   }
+  if (untold > 0) notice(`Findings on ${counted(untold, 'line')} belong to no request. "gatelens check" lists them.`);
   return told;
 }
 
