@@ -10,7 +10,7 @@ import type { Workspace } from '../workspace/workspace';
 import type { CheckReport } from './reporters/report';
 import { Progress, shownPath } from './terminal';
 
-/** Checks files one by one, documents and logs alike, and gathers the report. */
+/** Checks documents and then logs, and gathers the report. */
 export class Checker {
   /** Files that could not be read, which makes the command fail. */
   readonly problems: string[] = [];
@@ -83,10 +83,6 @@ export class Checker {
         ...workspace.configure(file, [{ rule: 'unrecognized-file', severity: 'warning', ...startOf(file), message }]),
       );
     }
-  }
-
-  findingsOf(file: string): Finding[] | undefined {
-    return this.results.get(file);
   }
 
   report(keeps: (file: string) => boolean = () => true): CheckReport {

@@ -8,8 +8,9 @@ import type { PlacedDecision } from '../model/decision';
 import type { LogEvent } from '../model/event';
 import type { Path } from '../model/place';
 import { secretMessage } from '../rules/any-file/secret-leak';
-import { hooksNamed } from '../rules/hooks';
+import { type Hook, hooksNamed } from '../rules/hooks';
 import { logRulesFor } from '../rules/logs/applicable';
+import type { LogRule } from '../rules/logs/log-rule';
 import type { Reporter } from '../rules/rule';
 import { HOOKS } from '../rules/run';
 import { TOO_DEEP } from '../syntax/json';
@@ -44,7 +45,6 @@ class Scanner implements LineSink {
   lineCount = 0;
   unmatchedLines = 0;
 
-  private readonly eventHooks;
   private readonly rowContext: RowContext;
   /** What the search for secrets found, which waits until its line has a row. */
   private readonly screened = new Map<Line, { secrets: [Path, string][]; isTooDeep: boolean }>();
@@ -57,6 +57,7 @@ class Scanner implements LineSink {
 
   constructor(
     private readonly format: LogFormat,
+    private readonly eventHooks: readonly Hook<NonNullable<LogRule['event']>>[],
     private readonly ownContract: boolean,
     seed: number,
     names: Names,
@@ -67,7 +68,6 @@ class Scanner implements LineSink {
     this.chain =
       format.chain &&
       new ChainCheck(format.chain, before, (message, path) => this.found('chain-broken', message, path));
-    this.eventHooks = hooksNamed(logRulesFor(format.records), 'event');
     const malformed = (message: string, path: Path) => this.malformed(message, path);
     this.rowContext = { names, seed, idsPerSession: format.idsPerSession ?? false, malformed };
   }
@@ -198,6 +198,7 @@ export type ScanRange = (start: number, end: number) => Chunk;
 /** Each thread has one scanner, and gives it ranges in the order of the log. */
 export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, thread = 0): ScanRange {
   const format = logFormatOf(recipe);
+  const eventHooks = hooksNamed(logRulesFor(format.records), 'event');
   const ownContract = closesReasonCodes(recipe.contract);
   let names = new Names();
   return (start, end) => {
@@ -205,7 +206,8 @@ export function scannerOf(source: ByteSource, recipe: LogRecipe, seed: number, t
     const known = names.texts.length;
     const lines = linesIn(source, start, end, scratch);
     const before = lines && format.chain && lineBefore(source, start)?.bytes;
-    const scanner = new Scanner(format, ownContract, seed, names, lines ?? { bytes: Buffer.alloc(0), start }, before);
+    const stretch = lines ?? { bytes: Buffer.alloc(0), start };
+    const scanner = new Scanner(format, eventHooks, ownContract, seed, names, stretch, before);
     if (lines) for (const batch of batchesOf(lines.bytes)) scanner.scan(batch);
     const { table, lineCount, findings, unlisted, unmatchedLines, chain } = scanner;
     return {

@@ -76,6 +76,7 @@ export class Library implements Files {
       let characters = 0;
       const batch = files.slice(next, next + BATCH_FILES).filter((file) => {
         if (characters > BATCH_CHARACTERS) return false;
+        if (this.known.recognised.peek(file)) return true;
         const content = this.host.read(file);
         this.readAhead.set(file, content);
         characters += isString(content) ? 0 : content.text.length;
