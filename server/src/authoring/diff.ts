@@ -3,7 +3,7 @@ import { pathCovers } from '../base/glob-relations';
 import { byIdentity } from '../base/memo';
 import { unique } from '../base/values';
 import { type Actor, type Policy, requestFor, type Scope } from '../model/policy';
-import type { VerdictName, Witness } from '../model/request';
+import { principalKey, type VerdictName, type Witness } from '../model/request';
 import type { Tool } from '../model/tool';
 import { eachSubschema } from '../validation/schema';
 import { conditionCovers } from './argument-conditions';
@@ -140,9 +140,8 @@ function changesFor(
 
 /** What access differs between two policies: for each actor and tool, at most one request that widened and one that narrowed. */
 export function diffPolicies(before: Policy, after: Policy): Change[] {
-  const keyOf = ({ principal }: Actor) => principal?.id ?? `role ${principal?.role ?? ''}`;
   const [oldKeys, newKeys] = [before, after].map(
-    (policy) => new Map(policy.actors.map((actor) => [keyOf(actor), actor])),
+    (policy) => new Map(policy.actors.map((actor) => [principalKey(actor.principal), actor])),
   );
   const actors = new Map([...(oldKeys ?? []), ...(newKeys ?? [])]);
   const names = unique([...after.tools, ...before.tools].map(({ name }) => name).concat(UNNAMED_TOOL));

@@ -37,14 +37,17 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
 export const suggestion = (meant: string | undefined): string =>
   meant === undefined ? '' : ` Did you mean ${quote(meant)}?`;
 
+/** For the text and the attributes of HTML and XML. */
+export const escapeMarkup = (text: string): string =>
+  text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+export const unicodeEscape = (character: string): string =>
+  `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
 const INVISIBLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029\u200b\ufeff]/gu;
 
 /** Makes control and bidirectional characters visible, so that a user's text cannot steer a terminal or mislead a reader. */
 export const printable = (text: string): string =>
   text.replace(INVISIBLE, (character) =>
-    character === '\n'
-      ? '\\n'
-      : character === '\t'
-        ? '\\t'
-        : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    character === '\n' ? '\\n' : character === '\t' ? '\\t' : unicodeEscape(character),
   );

@@ -1,4 +1,4 @@
-import { asObject, asStrings, isString } from '../base/values';
+import { asObject, asStrings, isString, unique } from '../base/values';
 import { quote } from '../base/words';
 import type { JsonSchema } from '../model/tool';
 import { enumOf } from '../validation/schema';
@@ -8,7 +8,7 @@ import { describedNouns, hasMethods, type Operation, type Parameter, parametersO
 
 const within = (part: readonly string[], whole: readonly string[]) => part.every((noun) => whole.includes(noun));
 const same = (a: readonly string[], b: readonly string[]) => a.length === b.length && within(a, b);
-const everyNoun = ({ namespace, object }: Operation) => [...new Set([...namespace, ...object])];
+const everyNoun = ({ namespace, object }: Operation) => unique([...namespace, ...object]);
 const has = ({ verbs }: Operation, ...wanted: string[]) => verbs.some((verb) => wanted.includes(verb));
 const requiredNames = ({ tool }: Operation) =>
   parametersOf(tool).flatMap(({ name, required }) => (required ? [name] : []));

@@ -1,9 +1,10 @@
 import { folderOf, nameOf, resolveFrom } from '../base/paths';
-import { isString } from '../base/values';
+import { isObject, isString } from '../base/values';
 import { nearest, quote, suggestion } from '../base/words';
 import type { Defect, Fix } from '../model/finding';
-import type { Place } from '../model/place';
+import { below, type Place } from '../model/place';
 import { describeFault } from '../validation/faults';
+import { problemsOfSchema } from '../validation/user-schemas';
 import type { FileKind, Files, Source } from './format';
 
 // The defects that several formats share, so that they read the same in each.
@@ -26,6 +27,12 @@ export function unknownName(rule: string, at: Place, name: string, known: Iterab
     fixes: () => (meant === undefined ? [] : [replacement(at, meant)]),
   };
 }
+
+/** What is wrong with the JSON Schema that stands at a place. */
+export const schemaDefects = (rule: string, schema: unknown, at: Place): Defect[] =>
+  isObject(schema)
+    ? problemsOfSchema(schema).map(({ path, message }) => ({ rule, at: below(at, ...path), message }))
+    : [];
 
 export function duplicateIds<Item>(
   items: readonly Item[],

@@ -1,6 +1,6 @@
 import { counted } from '../base/words';
 import type { GateSettings } from '../model/policy';
-import type { Principal, VerdictName } from '../model/request';
+import { type Principal, principalKey, type VerdictName } from '../model/request';
 
 interface Spent {
   actions: number;
@@ -18,7 +18,7 @@ export class Budgets {
   private readonly spent = new Map<string, Spent>();
 
   private of(principal: Principal | undefined): Spent | undefined {
-    const key = principal?.id ?? `role ${principal?.role ?? ''}`;
+    const key = principalKey(principal);
     if (!this.spent.has(key) && this.spent.size < MOST_PRINCIPALS)
       this.spent.set(key, { actions: 0, denials: 0, times: [], oldest: 0 });
     return this.spent.get(key);

@@ -6,6 +6,7 @@ import type {
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { LIMITS } from '../base/limits';
 import { isInside, nameOf } from '../base/paths';
+import { unique } from '../base/values';
 import type { Source } from '../formats/format';
 import { HEAD_BYTES } from '../host/disk';
 import type { Edit } from '../model/finding';
@@ -151,7 +152,7 @@ export class Session {
   readonly sources = (): Source[] => {
     this.discover();
     const { workspace } = this;
-    const files = [...new Set([...this.open.keys(), ...this.found])];
+    const files = unique([...this.open.keys(), ...this.found]);
     return files.flatMap(
       (file) => ((syntaxOfName(file) !== 'jsonl' || this.isDocument(file)) && workspace.source(file)) || [],
     );

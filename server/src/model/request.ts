@@ -7,6 +7,10 @@ export interface Principal {
   role?: string;
 }
 
+/** Tells principals apart: by id, or with none by role. */
+export const principalKey = (principal: Principal | undefined): string =>
+  principal?.id ?? `role ${principal?.role ?? ''}`;
+
 export interface Request {
   request_id?: string;
   principal?: Principal;

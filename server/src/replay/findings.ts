@@ -1,5 +1,5 @@
 import { LIMITS } from '../base/limits';
-import { addTo } from '../base/values';
+import { addTo, unique } from '../base/values';
 import type { Severity } from '../model/finding';
 import type { LogReport } from '../rules/logs/log-rule';
 import { RULES } from '../rules/registry';
@@ -94,7 +94,7 @@ export class Findings {
 export function combineMarks(a: Marks, b: Marks): Marks {
   if (!a.severity || !b.severity) return a.severity ? a : b;
   return {
-    rules: [...new Set([...a.rules, ...b.rules])],
+    rules: unique([...a.rules, ...b.rules]),
     severity: SEVERITIES.indexOf(a.severity) > SEVERITIES.indexOf(b.severity) ? a.severity : b.severity,
   };
 }

@@ -1,4 +1,4 @@
-import { counted } from '../base/words';
+import { counted, escapeMarkup, unicodeEscape } from '../base/words';
 import type { ReportData, Story } from './protocol';
 import type { Replay } from './replay';
 
@@ -43,8 +43,6 @@ export async function reportOf(
   };
 }
 
-const escapeHtml = (text: string) => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
-
 /** One file with no outside reference. Its policy lets only the view's own script run. */
 export function reportHtml(
   data: ReportData,
@@ -52,17 +50,14 @@ export function reportHtml(
   style: string,
   digestOf: (text: string) => string,
 ): string {
-  const json = JSON.stringify(data).replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  const json = JSON.stringify(data).replace(/[<>&\u2028\u2029]/g, unicodeEscape);
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-${digestOf(script)}'; style-src 'sha256-${digestOf(style)}'">
-<title>${escapeHtml(data.summary.title)} · Gatelens</title>
+<title>${escapeMarkup(data.summary.title)} · Gatelens</title>
 <style>${style}</style>
 </head>
 <body class="report">

@@ -1,5 +1,5 @@
 import { folderOf } from '../base/paths';
-import { asList, asObject, isString } from '../base/values';
+import { asList, asObject, isString, unique } from '../base/values';
 import { quote } from '../base/words';
 import { removal } from '../formats/defects';
 import type { Defect, Finding } from '../model/finding';
@@ -28,7 +28,7 @@ export function idleEntries(
       .flat()
       .map((glob) => `${folderOf(document.file)}/${glob}`)
       .filter((path) => !isString(library.content(path)));
-    return [...new Set([...all.filter((file) => configuration.covers(globs, file)), ...named])];
+    return unique([...all.filter((file) => configuration.covers(globs, file)), ...named]);
   };
 
   const unused = (settings.ignore ?? [])

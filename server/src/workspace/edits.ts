@@ -1,5 +1,5 @@
 import { nameOf } from '../base/paths';
-import { isString } from '../base/values';
+import { isString, unique } from '../base/values';
 import type { Files } from '../formats/format';
 import type { Edit } from '../model/finding';
 import { Document } from '../syntax/document';
@@ -14,9 +14,7 @@ export interface FileChange {
 }
 
 const byFile = (edits: readonly Edit[]) =>
-  [...new Set(edits.map(({ at }) => at.file))].map(
-    (file) => [file, edits.filter(({ at }) => at.file === file)] as const,
-  );
+  unique(edits.map(({ at }) => at.file)).map((file) => [file, edits.filter(({ at }) => at.file === file)] as const);
 
 /** The files as they would be after some edits. Nothing is written. */
 export function changesOf(edits: readonly Edit[], files: Files): FileChange[] {

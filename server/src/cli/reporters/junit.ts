@@ -1,14 +1,11 @@
 import { addTo } from '../../base/values';
-import { printable } from '../../base/words';
+import { escapeMarkup, printable } from '../../base/words';
 import type { Finding } from '../../model/finding';
 import { shownPath } from '../terminal';
 import type { Reporter } from './report';
 import { shownLocation } from './text';
 
-const xml = (text: string) =>
-  printable(text)
-    .replace(/\p{Surrogate}|[\ufffe\uffff]/gu, '\ufffd')
-    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const xml = (text: string) => escapeMarkup(printable(text).replace(/\p{Surrogate}|[\ufffe\uffff]/gu, '\ufffd'));
 
 /** Only an error is a failure, as with the exit status. */
 function testCase(name: string, finding: Finding): string {

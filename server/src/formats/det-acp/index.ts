@@ -41,7 +41,7 @@ export const detAcpFormat: Format = {
         'det-acp looks only at the first word and at plain text, so run commands in a sandbox that holds no secrets, or gate them.',
       actors: [ANYONE],
       tools: unique(parts.capabilities.map(({ tool }) => tool)).map(toolNamed),
-      rules: [...new Set([...parts.firstEntries.values(), ...parts.firingGates.values()])]
+      rules: unique([...parts.firstEntries.values(), ...parts.firingGates.values()])
         .reverse()
         .map(({ id, verdict, at }) => ({ id, verdict, at }))
         .concat(parts.forbidden),

@@ -16,10 +16,12 @@ import { lintAgent, misspeltTool, tierConflict } from './lint';
 import { type Agent, hqTools, listedAt, readRoster, tiersOf } from './roster';
 
 const tierRule = ({ id, tier, tierAt }: Agent): PolicyRule => ({ id: `${id} is ${tier}`, verdict: 'deny', at: tierAt });
+/** Of two agents with one id, the first counts. */
+const indexed = (agents: Agent[]) => new Map(agents.toReversed().map((agent) => [agent.id, agent]));
 const listing = (agent: Agent | undefined, tool: string) => agent?.listed.find((each) => each.tool === tool);
 
 function toPolicy(document: Document, agents: Agent[], unavailable: string | undefined): Policy {
-  const byId = new Map(agents.toReversed().map((agent) => [agent.id, agent]));
+  const byId = indexed(agents);
   const known = new Map(hqTools().map((tool) => [tool.name, tool]));
   const toolNamed = (name: string) => known.get(name) ?? bareTool(name);
   return foreignPolicy({
@@ -148,11 +150,7 @@ const dispatchFormat: Format = {
         ],
       };
     const tiers = tiersOf(files.settings(document.file));
-    const agents = new Map(
-      readRoster(roster, tiers)
-        .toReversed()
-        .map((agent) => [agent.id, agent]),
-    );
+    const agents = indexed(readRoster(roster, tiers));
     const defects = Object.entries(asObject(asObject(document.value).agentMap)).flatMap(([id, entry]): Defect[] => {
       const [agent, at] = [agents.get(id), document.place('agentMap', id)];
       if (!agent)

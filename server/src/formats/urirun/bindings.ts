@@ -1,7 +1,7 @@
-import { asObject, isObject, type JsonObject } from '../../base/values';
-import type { Place } from '../../model/place';
+import { asObject, type JsonObject } from '../../base/values';
+import { below, type Place } from '../../model/place';
 import type { Document } from '../../syntax/document';
-import { problemsOfSchema } from '../../validation/user-schemas';
+import { schemaDefects } from '../defects';
 import type { Format } from '../format';
 import { runtimeUri } from './uris';
 
@@ -39,11 +39,7 @@ export const bindingsFormat: Format = {
   slots: [{ path: 'bindings/*', kind: 'tool', key: true, defines: true }],
   read: (document) => ({
     defects: bindingsIn([document]).flatMap(({ fields: { inputSchema }, at }) =>
-      (isObject(inputSchema) ? problemsOfSchema(inputSchema) : []).map(({ path, message }) => ({
-        rule: 'invalid-tool-schema',
-        at: document.place(...at.path, 'inputSchema', ...path),
-        message,
-      })),
+      schemaDefects('invalid-tool-schema', inputSchema, below(at, 'inputSchema')),
     ),
   }),
 };

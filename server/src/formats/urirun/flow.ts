@@ -131,8 +131,8 @@ function readFlow(document: Document, files: Files): Reading {
     if (isString(step.fields.fallback)) route(step.fields.fallback, below(step.at, 'fallback'), true);
     if (step.uri === undefined) continue;
     const routing = route(step.uri, step.uriAt, false);
-    const { runsOn, unroutable, unsafe } = routing;
-    const stops = unroutable ?? (unsafe?.includes('spelling') ? undefined : unsafe);
+    const { runsOn, unroutable, unsafe, slipsThrough } = routing;
+    const stops = unroutable ?? (slipsThrough ? undefined : unsafe);
     if (stops) blocked++;
     const unknown = mesh
       ? 'Its target is filled in when the flow runs.'

@@ -55,17 +55,22 @@ export interface Routing {
   unroutable?: string;
   meant?: string;
   unsafe?: string;
+  /** It is unsafe, and the safety layer lets it through all the same. */
+  slipsThrough?: boolean;
 }
 
-function safetyOf(text: string, route: JsonObject | undefined): string | undefined {
-  if (route?.safe === false) return "The mesh marks this route as not safe, so the router's safety layer stops it.";
+function safetyOf(text: string, route: JsonObject | undefined): Pick<Routing, 'unsafe' | 'slipsThrough'> {
+  if (route?.safe === false)
+    return { unsafe: "The mesh marks this route as not safe, so the router's safety layer stops it." };
   const part = UNSAFE_PARTS.find((each) => text.includes(each));
-  if (part) return `The router's safety layer stops any URI that contains ${part}.`;
+  if (part) return { unsafe: `The router's safety layer stops any URI that contains ${part}.` };
   const uri = runtimeUri(text);
   const hidden = uri && UNSAFE_PARTS.find((each) => printUri(uri).includes(each));
-  return (
-    hidden && `This runs as ${printUri(uri)}. Only its spelling gets it past the safety layer, which stops ${hidden}.`
-  );
+  if (!hidden) return {};
+  return {
+    unsafe: `This runs as ${printUri(uri)}. Only its spelling gets it past the safety layer, which stops ${hidden}.`,
+    slipsThrough: true,
+  };
 }
 
 /** The router's layers, but for reachability, which needs the network. With no mesh, only what holds for any mesh. */
@@ -82,7 +87,7 @@ export function routingOf(text: string, mesh: Mesh | undefined): Routing {
     .find(Boolean);
   const isHost = uri.target === 'host' || uri.target === 'local';
   const runsOn = owner ?? (isHost ? 'host' : mesh?.nodes.includes(uri.target) ? uri.target : undefined);
-  const found = { runsOn, route, unsafe: safetyOf(text, route) };
+  const found = { runsOn, route, ...safetyOf(text, route) };
   if (!mesh || isPlaceholder(uri.target)) return found;
   if (runsOn === undefined) {
     const meant = uri.target === 'localhost' ? 'host' : nearest(uri.target, ['host', ...mesh.nodes]);

@@ -1,7 +1,7 @@
 import { resultShapeOf } from '../../authoring/contracts';
 import { listed } from '../../base/words';
 import type { Edit } from '../../model/finding';
-import { below } from '../../model/place';
+import { below, keyOf } from '../../model/place';
 import { badAndGood } from '../examples';
 import type { Rule } from '../rule';
 import { contractFile, RESULT_FIELDS } from './contract-examples';
@@ -29,7 +29,7 @@ export const ambiguousResult: Rule = {
     const lacking = needs.filter(([lacks]) => lacks);
     if (lacking.length === 0) return;
     report({
-      at: outputSchema ? { ...source.outputSchema, key: true } : source.name,
+      at: outputSchema ? keyOf(source.outputSchema) : source.name,
       message: `The result of ${tool.name} has no place for ${listed(
         lacking.map(([, , what]) => what),
         'or',

@@ -1,7 +1,7 @@
 import { inputsOf } from '../../authoring/contracts';
 import { asStrings, isString } from '../../base/values';
 import { quote } from '../../base/words';
-import { below } from '../../model/place';
+import { below, keyOf } from '../../model/place';
 import type { JsonSchema } from '../../model/tool';
 import { branches } from '../../validation/schema';
 import { badAndGood } from '../examples';
@@ -71,7 +71,7 @@ export const unboundedInput: Rule = {
       if (types.length === 0 && !isAnything) continue;
       const at = below(source.inputSchema, ...path);
       report({
-        at: { ...at, key: true },
+        at: keyOf(at),
         message: `${name === '' ? `The input of ${tool.name}` : `${isItem ? 'An item of ' : ''}${quote(name)}`} ${problem}. Set ${keyword}.`,
         matches: [`${tool.name}.${name}`, tool.name],
         fixes: () =>

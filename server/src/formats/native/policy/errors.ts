@@ -1,14 +1,13 @@
 import { alternatives, isGlob, nameGlob } from '../../../base/glob';
 import { LIMITS } from '../../../base/limits';
-import { asList, asObject, asStrings, isString, member } from '../../../base/values';
+import { asList, asObject, asStrings, isString, member, unique } from '../../../base/values';
 import { counted, nearest, quote } from '../../../base/words';
 import type { Defect } from '../../../model/finding';
-import { below, type Place } from '../../../model/place';
+import { below, keyOf, type Place } from '../../../model/place';
 import type { JsonSchema, Tool } from '../../../model/tool';
 import { enumFault, type Fault } from '../../../validation/faults';
 import { eachSubschema, enumOf, KEYWORDS, propertiesOf } from '../../../validation/schema';
-import { problemsOfSchema } from '../../../validation/user-schemas';
-import { cycles, duplicateIds, replacement, unknownName } from '../../defects';
+import { cycles, duplicateIds, replacement, schemaDefects, unknownName } from '../../defects';
 import type { Parts } from './parts';
 
 // Everything here makes a policy unavailable: each could silently turn a restriction off.
@@ -95,7 +94,7 @@ function capabilityDefects({ rules, toolbox, links, written, document }: Parts):
       defects.push(
         unknownName(
           'unknown-capability',
-          { ...at, key: true },
+          keyOf(at),
           capability,
           toolbox.capabilities(),
           `No tool or rule has the capability ${quote(capability)}, so this has no effect.`,
@@ -112,7 +111,7 @@ function capabilityDefects({ rules, toolbox, links, written, document }: Parts):
 function valueFaults(condition: unknown, schemas: [schema: unknown, root: JsonSchema][], at: Place): Fault[] {
   const enums = schemas.map(([schema, root]) => enumOf(schema, root));
   if (enums.some((values) => !values)) return [];
-  const allowed = [...new Set(enums.flat())];
+  const allowed = unique(enums.flat());
   const { const: only, enum: several } = asObject(condition);
   const named =
     only === undefined
@@ -127,7 +126,7 @@ function valueFaults(condition: unknown, schemas: [schema: unknown, root: JsonSc
 function conditionFaults(condition: JsonSchema, tools: readonly Tool[], at: Place): Fault[] {
   const faults: Fault[] = [];
   const inputs = tools.map(({ inputSchema = {} }) => ({ root: inputSchema, properties: propertiesOf(inputSchema) }));
-  const known = [...new Set(inputs.flatMap(({ properties }) => Object.keys(properties)))];
+  const known = unique(inputs.flatMap(({ properties }) => Object.keys(properties)));
   const allKnown = inputs.length > 0 && inputs.every(({ root }) => root.properties !== undefined);
   eachSubschema(condition, (schema, path) => {
     for (const keyword of Object.keys(schema)) {
@@ -190,8 +189,7 @@ export function policyErrors(parts: Parts): { faults: Fault[]; defects: Defect[]
     if (!condition || !at) continue;
     const place = below(at, 'arguments');
     faults.push(...conditionFaults(condition, tools, place));
-    for (const { path, message } of problemsOfSchema(condition))
-      defects.push({ rule: 'schema-violation', at: below(place, ...path), message });
+    defects.push(...schemaDefects('schema-violation', condition, place));
   }
   return { faults, defects };
 }

@@ -1,15 +1,14 @@
 import { isGlob, nameGlob } from '../../../base/glob';
 import { nameCovers, pathCovers, pathsMayOverlap } from '../../../base/glob-relations';
 import { byIdentity } from '../../../base/memo';
-import { asObject, isObject, unique } from '../../../base/values';
+import { asObject, unique } from '../../../base/values';
 import { listed, quote } from '../../../base/words';
 import type { Defect } from '../../../model/finding';
-import { below } from '../../../model/place';
+import { below, keyOf } from '../../../model/place';
 import { normalizeResource, templateGlob } from '../../../model/templates';
 import type { Tool } from '../../../model/tool';
 import { propertiesOf } from '../../../validation/schema';
-import { problemsOfSchema } from '../../../validation/user-schemas';
-import { removal, unknownName } from '../../defects';
+import { removal, replacement, schemaDefects, unknownName } from '../../defects';
 import { templateDefects } from '../catalog';
 import { concernsResources, declaredMatches } from './match';
 import type { Parts } from './parts';
@@ -79,7 +78,7 @@ function unbound(rule: NativeRule, tools: Tool[]): Defect {
       );
   return {
     rule: 'unbound-resource',
-    at: { ...below(rule.at, rule.resources ? 'resources' : 'except_resources'), key: true },
+    at: keyOf(below(rule.at, rule.resources ? 'resources' : 'except_resources')),
     message: `${listed(
       tools.map(({ name }) => name),
       'and',
@@ -116,11 +115,7 @@ const resourceDefects = byIdentity((toolbox: Toolbox, rule: NativeRule): Defect[
         at,
         message: `${quote(glob)} matches no resource of these tools, whose resources look like ${listed(templates.map(quote), 'or', 3)}, so it ${rule.verdict === 'allow' ? 'allows' : 'stops'} nothing.`,
         matches: [glob, rule.id],
-        fixes: () =>
-          unique(candidates).map((value) => ({
-            title: `Change to ${quote(value)}`,
-            edits: [{ op: 'set', at, value }],
-          })),
+        fixes: () => unique(candidates).map((value) => replacement(at, value)),
       },
     ];
   });
@@ -136,22 +131,17 @@ function overlayDefects({ written, toolbox, toolsAreKnown, document }: Parts): D
       return [
         unknownName(
           'ineffective-rule',
-          { ...at, key: true },
+          keyOf(at),
           glob,
           toolbox.all.map(({ name }) => name),
           `${quote(glob)} matches no tool of the catalog, so these fields apply to nothing.`,
         ),
       ];
     }
-    const schemaDefects = ['inputSchema', 'outputSchema'].flatMap((key) => {
-      const schema = asObject(fields)[key];
-      return (isObject(schema) ? problemsOfSchema(schema) : []).map(({ path, message }) => ({
-        rule: 'invalid-tool-schema',
-        at: below(at, key, ...path),
-        message,
-      }));
-    });
-    return [...templateDefects(asObject(fields).resource, tools, below(at, 'resource')), ...schemaDefects];
+    const inSchemas = ['inputSchema', 'outputSchema'].flatMap((key) =>
+      schemaDefects('invalid-tool-schema', asObject(fields)[key], below(at, key)),
+    );
+    return [...templateDefects(asObject(fields).resource, tools, below(at, 'resource')), ...inSchemas];
   });
 }
 

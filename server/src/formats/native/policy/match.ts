@@ -51,6 +51,10 @@ function allowing(rules: readonly NativeRule[], call: Call): NativeRule[] {
   return open.filter((rule) => call.resources.every((resource) => inScope(rule, resource)));
 }
 
+/** The rules that name a tool's own capability and bind a role. */
+export const ownRules = ({ rules, people }: Parts, tool: Tool, role: string | undefined): NativeRule[] =>
+  rules.about(tool.capability).filter((rule) => people.binds(rule, role));
+
 /** The denies and asks that reach a tool by declaration, whatever their resources and arguments. */
 export function declaredMatches(
   { rules, people, linksByTool }: Parts,
@@ -72,7 +76,7 @@ export function declaredMatches(
 }
 
 export function matchRules(parts: Parts, call: Call): Match[] {
-  const own = parts.rules.about(call.tool.capability).filter((rule) => parts.people.binds(rule, call.role));
+  const own = ownRules(parts, call.tool, call.role);
   const allows = allowing(
     own.filter((rule) => rule.verdict === 'allow'),
     call,
@@ -87,7 +91,7 @@ export function matchRules(parts: Parts, call: Call): Match[] {
 
 /** Whether the verdict on a call whose arguments are not known could go either way. */
 export function dependsOnArguments(parts: Parts, { tool, role, resources }: Call): boolean {
-  const own = parts.rules.about(tool.capability).filter((rule) => parts.people.binds(rule, role));
+  const own = ownRules(parts, tool, role);
   const isOpen = (rule: NativeRule) =>
     rule.arguments !== undefined || (concernsResources(rule) && resources.length === 0);
   const certain = [

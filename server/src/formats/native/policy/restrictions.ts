@@ -1,16 +1,16 @@
 import { isGlob, nameGlob } from '../../../base/glob';
-import { asObject, asStrings, member } from '../../../base/values';
+import { asObject, asStrings, member, unique } from '../../../base/values';
 import { quote } from '../../../base/words';
 import type { Fix } from '../../../model/finding';
 import { below } from '../../../model/place';
 import type { Actor, Allowance, Restriction, Route } from '../../../model/policy';
 import { bareTool, type Tool } from '../../../model/tool';
-import { concernsResources, declaredMatches } from './match';
+import { concernsResources, declaredMatches, ownRules } from './match';
 import type { Parts } from './parts';
 
 /** One restriction for each tool that a deny or ask names. A capability that no tool has stands for itself. */
 export function restrictionsOf({ rules, people, toolbox, links, written }: Parts): Restriction[] {
-  const toolless = [...new Set([...toolbox.implied(), ...links.map((link) => link.capability)])].filter(
+  const toolless = unique([...toolbox.implied(), ...links.map((link) => link.capability)]).filter(
     (name) => toolbox.covered(name).length === 0,
   );
   const restrictions: Restriction[] = [];
@@ -31,7 +31,7 @@ export function restrictionsOf({ rules, people, toolbox, links, written }: Parts
 }
 
 export function allowancesOf(parts: Parts, tool: Tool, { principal }: Actor, asked = false): Allowance[] {
-  const own = parts.rules.about(tool.capability).filter((rule) => parts.people.binds(rule, principal?.role));
+  const own = ownRules(parts, tool, principal?.role);
   const whole = [
     ...own.filter((rule) => !rule.arguments && !concernsResources(rule)),
     ...declaredMatches(parts, tool, principal?.role).map(({ rule }) => rule),

@@ -1,5 +1,5 @@
 import { isGlob, nameGlob } from '../../../base/glob';
-import { addTo, asList, asString, asStrings, isObject, type JsonObject } from '../../../base/values';
+import { addTo, asList, asString, asStrings, isObject, type JsonObject, unique } from '../../../base/values';
 import type { PolicyRule, Scope } from '../../../model/policy';
 import { normalizeResource } from '../../../model/templates';
 import type { Document } from '../../../syntax/document';
@@ -68,7 +68,7 @@ export class RuleSet {
     let rules = this.found.get(capability);
     if (!rules) {
       const matching = this.globs.filter(([glob]) => nameGlob(glob)(capability)).map(([, rule]) => rule);
-      rules = [...new Set([...named, ...matching])].sort((a, b) => a.index - b.index);
+      rules = unique([...named, ...matching]).sort((a, b) => a.index - b.index);
       // With no catalog, callers choose the names, so the memory that they can take is bounded.
       if (this.found.size < 50_000) this.found.set(capability, rules);
     }
