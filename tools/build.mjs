@@ -6,6 +6,7 @@ import { saveBytecode } from './bytecode.mjs';
 import { generate } from './generate.mjs';
 import { lazyModules } from './lazy-modules.mjs';
 import { writeNotices } from './notices.mjs';
+import { withSharedShapes } from './spreads.mjs';
 
 const COMMON = { bundle: true, minify: !process.env.GATELENS_DEBUG, metafile: true, logLevel: 'warning' };
 const NODE = {
@@ -42,7 +43,8 @@ async function bundle(options) {
   const { metafile } = await build(options);
   metafiles.push(metafile);
   if (options.platform !== 'node') return;
-  for (const file of Object.keys(metafile.outputs)) writeFileSync(file, asAscii(readFileSync(file, 'utf8')));
+  for (const file of Object.keys(metafile.outputs))
+    writeFileSync(file, asAscii(withSharedShapes(readFileSync(file, 'utf8'))));
 }
 
 rmSync('dist', { recursive: true, force: true });

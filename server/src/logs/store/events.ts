@@ -119,9 +119,8 @@ export class Events {
       const loaded = this.load(earlier);
       if (loaded.action !== undefined) call = loaded;
     }
-    // A spread that adds fields makes a new hidden class each time, and those fill the heap.
     const { cwd, action, resource, arguments: values } = call;
-    return Object.assign({}, own, { cwd, action, resource, arguments: values });
+    return { ...own, cwd, action, resource, arguments: values };
   }
 
   load(event: EventRef): LogEvent {

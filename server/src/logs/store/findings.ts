@@ -89,7 +89,7 @@ export class Findings {
     if (!this.hasRoomFor(rule, report.severity)) return;
     countIn(this.roomTaken, roomOf(rule, report.severity));
     countIn(this.listedCounts, rule);
-    const finding = Object.assign({}, report, { rule, severity, request });
+    const finding = { ...report, rule, severity, request };
     this.listed.push(finding);
     addTo(this.byRequest, request, finding);
   }

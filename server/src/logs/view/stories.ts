@@ -127,14 +127,15 @@ export class Stories {
           : (event.objective ?? event.decision?.reason);
     const call = this.call(request);
     const all = [...this.eventsOf(request)].slice(-MOST_STEPS).map((each) => events.load(each));
-    return Object.assign({}, facts, {
+    return {
+      ...facts,
       decidedBy: facts.decidedBy?.map((rule) => masked(rule)),
       subject: call && subjectOf(call)?.slice(0, 300),
       ending: facts.kind === 'request' ? endingOf(facts, all, format.records) : undefined,
       id: cut(masked(id), 300),
       log: nameOf(this.file),
       label: label === undefined || facts.action ? undefined : this.maskOf(request).text(label).slice(0, 300),
-    });
+    };
   }
 
   /** Requests start in the order of their first events, and a finding's other event is seldom far from its own start. */
