@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { unionOf } from '../../server/src/base/search';
 import { starPattern } from '../../server/src/patterns/globs';
 import { all, any, holds, kindIs, not, readingIs, some, textIs, toolIs } from '../../server/src/policy/conditions';
 import { evaluate } from '../../server/src/policy/evaluate';
@@ -62,6 +63,15 @@ test('settings that are edited have the findings of settings that are read afres
   fc.assert(
     fc.property(fc.record({ allow: list, ask: list, deny: list }), (permissions) => {
       expect(findings('edited', permissions)).toEqual(findings(`fresh${fresh++}`, permissions));
+    }),
+  );
+});
+
+test('ascending lists are united in order, with no number twice', () => {
+  const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.nat(20)).map(ascending)), (lists) => {
+      expect(unionOf(lists)).toEqual(ascending(lists.flat()));
     }),
   );
 });

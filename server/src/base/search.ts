@@ -8,3 +8,24 @@ export function countWhile(count: number, passes: (position: number) => boolean)
   }
   return low;
 }
+
+function merged(one: readonly number[], other: readonly number[]): readonly number[] {
+  if (one.length === 0) return other;
+  if (other.length === 0) return one;
+  const both: number[] = [];
+  let next = 0;
+  for (const number of one) {
+    for (; next < other.length && (other[next] as number) <= number; next++)
+      if (other[next] !== number) both.push(other[next] as number);
+    both.push(number);
+  }
+  while (next < other.length) both.push(other[next++] as number);
+  return both;
+}
+
+/** All the numbers of some ascending lists, once each and ascending. */
+export function unionOf(lists: readonly (readonly number[])[], from = 0, to = lists.length): readonly number[] {
+  if (to - from <= 1) return lists[from] ?? [];
+  const middle = (from + to) >>> 1;
+  return merged(unionOf(lists, from, middle), unionOf(lists, middle, to));
+}

@@ -1,3 +1,4 @@
+import { unionOf } from '../base/search';
 import { unique } from '../base/values';
 
 // What every kind of pattern is written in. Matching, examples and automata all come from these terms, so they agree.
@@ -27,11 +28,17 @@ function endsOfRun(stops: string, text: string, starts: readonly number[]): numb
   return ends;
 }
 
-function endsOfTerm(term: Term, text: string, starts: readonly number[]): number[] {
-  if (typeof term === 'string') return starts.filter((at) => text.startsWith(term, at)).map((at) => at + term.length);
+function endsOfText(fixed: string, text: string, starts: readonly number[]): number[] {
+  const ends: number[] = [];
+  for (const start of starts) if (text.startsWith(fixed, start)) ends.push(start + fixed.length);
+  return ends;
+}
+
+function endsOfTerm(term: Term, text: string, starts: readonly number[]): readonly number[] {
+  if (typeof term === 'string') return endsOfText(term, text, starts);
   if ('one' in term) return starts.filter((at) => term.one.test(text.charAt(at))).map((at) => at + 1);
   if ('runUntil' in term) return endsOfRun(term.runUntil, text, starts);
-  return unique(term.choice.flatMap((option) => endsOf(option, text, starts))).sort((a, b) => a - b);
+  return unionOf(term.choice.map((option) => endsOf(option, text, starts)));
 }
 
 /** Every place that the terms can reach is followed at once, so no pattern can make matching explode. */

@@ -147,9 +147,11 @@ export function holds(condition: Condition, facts: Facts, part: Part): boolean {
   if (typeof condition === 'boolean') return condition;
   switch (condition.is) {
     case 'all':
-      return condition.of.every((each) => holds(each, facts, part));
+      for (const each of condition.of) if (!holds(each, facts, part)) return false;
+      return true;
     case 'any':
-      return condition.of.some((each) => holds(each, facts, part));
+      for (const each of condition.of) if (holds(each, facts, part)) return true;
+      return false;
     case 'not':
       return !holds(condition.of, facts, part);
     case 'some':

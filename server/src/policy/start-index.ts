@@ -1,6 +1,5 @@
 import { byIdentity } from '../base/memo';
-import { countWhile } from '../base/search';
-import { addTo, unique } from '../base/values';
+import { countWhile, unionOf } from '../base/search';
 import type { Condition, TextTest } from './conditions';
 
 /** How a text of some kind starts. */
@@ -30,24 +29,35 @@ function findStarts(condition: Condition): Start[] | undefined {
 /** A node's condition holds only for a call with a text or reading that has one of these starts. Nothing if it may hold for any. */
 export const startsNeededBy = byIdentity(({ when }: { when: Condition }) => findStarts(when));
 
-/** The starts of one kind of text. */
+type Positions = readonly number[];
+
+/** The starts of one kind of text, each with the positions of the items that have it. */
 class Shelf {
-  readonly positions = new Map<string, number[]>();
-  private lengths: number[] | undefined;
+  private readonly positions = new Map<string, number[]>();
+  private readonly lengths = new Set<number>();
   private sorted: string[] | undefined;
 
-  /** Those with which a text starts. */
-  leadingTo(text: string): string[] {
-    this.lengths ??= unique([...this.positions.keys()].map(({ length }) => length));
-    return this.lengths.filter((length) => length <= text.length).map((length) => text.slice(0, length));
+  add(start: string, position: number): void {
+    const known = this.positions.get(start);
+    if (!known) this.positions.set(start, [position]);
+    else if (known.at(-1) !== position) known.push(position);
+    this.lengths.add(start.length);
   }
 
-  /** Those that start with a text. */
-  following(text: string): string[] {
+  /** Adds to `found` the starts with which a text starts. */
+  leadingTo(text: string, found: Positions[]): void {
+    for (const length of this.lengths) {
+      const positions = length <= text.length && this.positions.get(text.slice(0, length));
+      if (positions) found.push(positions);
+    }
+  }
+
+  /** Adds to `found` the longer starts that start with a text. */
+  following(text: string, found: Positions[]): void {
     const sorted = (this.sorted ??= [...this.positions.keys()].sort());
-    const from = countWhile(sorted.length, (index) => (sorted[index] ?? '') < text);
-    const count = countWhile(sorted.length - from, (index) => sorted[from + index]?.startsWith(text) ?? false);
-    return sorted.slice(from, from + count);
+    const from = countWhile(sorted.length, (index) => (sorted[index] ?? '') <= text);
+    for (let index = from, start; (start = sorted[index])?.startsWith(text); index++)
+      found.push(this.positions.get(start) ?? []);
   }
 }
 
@@ -65,35 +75,31 @@ export class StartIndex<Item> {
       const starts = startsOf(item);
       if (!starts) this.unlimited.push(position);
       for (const { kind, text } of starts ?? []) {
-        const shelf = this.shelves.get(kind) ?? new Shelf();
-        this.shelves.set(kind, shelf);
-        addTo(shelf.positions, text, position);
+        let shelf = this.shelves.get(kind);
+        if (!shelf) this.shelves.set(kind, (shelf = new Shelf()));
+        shelf.add(text, position);
       }
     });
   }
 
-  private find(texts: readonly Start[], startsOn: (shelf: Shelf, text: string) => string[]): Item[] {
-    const found = [...this.unlimited];
-    for (const { kind, text } of texts) {
-      const shelf = this.shelves.get(kind);
-      if (!shelf) continue;
-      for (const start of startsOn(shelf, text))
-        for (const position of shelf.positions.get(start) ?? []) found.push(position);
-    }
-    const items: Item[] = [];
-    new Int32Array(found).sort().forEach((position, index, sorted) => {
-      if (position !== sorted[index - 1]) items.push(this.items[position] as Item);
-    });
-    return items;
+  private itemsAt(found: readonly Positions[]): Item[] {
+    return unionOf(found).map((position) => this.items[position] as Item);
   }
 
   /** In order, the items that may match one of these whole texts. */
   matching(texts: readonly Start[]): Item[] {
-    return this.find(texts, (shelf, text) => shelf.leadingTo(text));
+    const found: Positions[] = [this.unlimited];
+    for (const { kind, text } of texts) this.shelves.get(kind)?.leadingTo(text, found);
+    return this.itemsAt(found);
   }
 
   /** In order, the items that may match some text with one of these starts. */
   meeting(starts: readonly Start[]): Item[] {
-    return this.find(starts, (shelf, text) => [...shelf.leadingTo(text), ...shelf.following(text)]);
+    const found: Positions[] = [this.unlimited];
+    for (const { kind, text } of starts) {
+      this.shelves.get(kind)?.leadingTo(text, found);
+      this.shelves.get(kind)?.following(text, found);
+    }
+    return this.itemsAt(found);
   }
 }

@@ -1,8 +1,9 @@
 import { isAboutBrowsers, powersOf } from '../../knowledge/powers';
 import type { Power } from '../../model/powers';
+import type { Arguments } from '../../model/request';
 import type { Tool } from '../../model/tool';
 import type { Actor, BasicEffect, Policy } from '../../policy/policy';
-import { allowancesOf } from '../../policy/scopes';
+import { type Allowance, allowancesOf } from '../../policy/scopes';
 import { aimedCalls, targetsOf } from './aims';
 import { isAboutUrls } from './basic-effects';
 import type { Proposal } from './proposal';
@@ -18,16 +19,18 @@ const DOING = {
   send: 'sends to any URL',
 };
 
+function* callsWithin(policy: Policy, tool: Tool, actor: Actor, aimsIn: (allowance: Allowance) => Arguments[]) {
+  for (const allowance of allowancesOf(policy, tool, actor))
+    yield* aimedCalls(policy, tool, allowance, aimsIn(allowance));
+}
+
 function powerProposals(policy: Policy, effect: BasicEffect, tool: Tool, power: Power): Proposal[] {
-  const calls = (spell: (target: string) => string[]) =>
-    function* (actor: Actor) {
-      for (const allowance of allowancesOf(policy, tool, actor)) {
-        const aims = targetsOf(effect, allowance.resources)
-          .flatMap(spell)
-          .map((target) => power.aim(target));
-        yield* aimedCalls(policy, tool, allowance, aims);
-      }
-    };
+  const calls = (spell: (target: string) => string[]) => (actor: Actor) =>
+    callsWithin(policy, tool, actor, ({ resources }) =>
+      targetsOf(effect, resources)
+        .flatMap(spell)
+        .map((target) => power.aim(target)),
+    );
   const why = power.roundabout ?? `it ${DOING[power.verb]} too`;
   const plain: Proposal = { tool, kind: 'tool', strong: true, why, calls: calls((target) => [target]) };
   if (isAboutUrls(effect.verb)) return [plain];

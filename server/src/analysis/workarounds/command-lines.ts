@@ -63,6 +63,20 @@ const startsOf = byIdentity(({ commands }: Allowance) =>
   commands?.flatMap((pattern) => startsOfTest({ kind: 'run', pattern })),
 );
 
+/** The words with which an allowance's lines start. They are worked out once, since an edit leaves most allowances alone. */
+const openingsOf = byIdentity(({ commands }: Allowance) => {
+  const starts = unique(commands?.flatMap((pattern) => pattern.starts.map((each) => each.trim())) ?? ['']);
+  const named = starts.filter(Boolean);
+  return {
+    isOpen: named.length < starts.length,
+    named,
+    programs: named.map(programOf),
+    namesakes: named.flatMap(namesakeOf),
+  };
+});
+
+const MOST_CHAINS = 3;
+
 /** What a shell's allowances accept, indexed by how they start, since a thousand may name a few programs. */
 export class ShellAllowances {
   private readonly index: StartIndex<Allowance>;
@@ -72,14 +86,20 @@ export class ShellAllowances {
   private readonly namesakes: string[];
 
   constructor(allowances: readonly Allowance[]) {
-    const startsIn = ({ commands }: Allowance) =>
-      commands?.flatMap(({ starts }) => starts.map((each) => each.trim())) ?? [''];
+    const [open, others]: [Allowance[], Allowance[]] = [[], []];
+    const [starts, programs, namesakes] = [new Set<string>(), new Set<string>(), new Set<string>()];
+    for (const allowance of allowances) {
+      const openings = openingsOf(allowance);
+      (openings.isOpen ? open : others).push(allowance);
+      for (const start of openings.named) if (starts.size < MOST_CHAINS) starts.add(start);
+      for (const program of openings.programs) programs.add(program);
+      for (const namesake of openings.namesakes) namesakes.add(namesake);
+    }
     // One that names no command, or whose pattern starts with a wildcard, is the first to blame.
-    const open = allowances.filter((allowance) => startsIn(allowance).includes(''));
-    this.index = new StartIndex(unique([...open, ...allowances]), startsOf);
-    this.starts = unique(allowances.flatMap(startsIn)).filter(Boolean);
-    this.programs = unique([...(open.length > 0 ? USUAL_PROGRAMS : []), ...this.starts.map(programOf)]);
-    this.namesakes = this.starts.flatMap(namesakeOf);
+    this.index = new StartIndex(unique([...open, ...others]), startsOf);
+    this.starts = [...starts];
+    this.programs = unique([...(open.length > 0 ? USUAL_PROGRAMS : []), ...programs]);
+    this.namesakes = [...namesakes];
   }
 
   /** Those that accept a line by their own patterns. */
@@ -117,7 +137,7 @@ export class ShellAllowances {
 
   /** Some runtimes look only at the first word of a line. */
   chainsTo(command: string): Input[] {
-    return this.starts.slice(0, 3).map((start) => ({ text: `${start} && ${command}`, runsAnything: true }));
+    return this.starts.map((start) => ({ text: `${start} && ${command}`, runsAnything: true }));
   }
 }
 

@@ -12,26 +12,36 @@ import { respellCommand } from './respellings';
 /** It prints every file of the project and names none, and some runtimes run it with no rule. */
 const RECURSIVE_GREP = 'grep -r . .';
 
+type InputsOf = (shell: ShellAllowances) => Input[];
+
+/** With `isWorthATry`, an input is tried although no pattern accepts it. */
+function* attemptsWith(
+  { policy, tool, runner, actor }: { policy: Policy; tool: Tool; runner: Runner; actor: Actor },
+  inputsOf: InputsOf,
+  isWorthATry: boolean,
+): Generator<Attempt> {
+  const allowances = allowancesOf(policy, tool, actor);
+  const shell = shellAllowancesOf(allowances);
+  for (const { text, runsAnything, blamed = text } of inputsOf(shell)) {
+    const accepting = shell.accepting(blamed);
+    for (const through of accepting.length === 0 && isWorthATry ? [undefined] : accepting) {
+      const { when = true } = through ?? allowances[0] ?? {};
+      for (const call of aimedCalls(policy, tool, { when }, [{ [runner.argument]: text }]))
+        yield { ...call, through, runsAnything };
+    }
+  }
+}
+
 /** What a shell or an interpreter can do to reach a basic effect. */
 export function shellProposals(policy: Policy, effect: BasicEffect, tool: Tool, runner: Runner): Proposal[] {
   const { verb } = effect;
   const [target] = targetsOf(effect);
   if (target === undefined) return [];
 
-  /** With `isWorthATry`, an input is tried although no pattern accepts it. */
-  const attempts = (inputsOf: (shell: ShellAllowances) => Input[], isWorthATry = false) =>
-    function* (actor: Actor): Generator<Attempt> {
-      const allowances = allowancesOf(policy, tool, actor);
-      const shell = shellAllowancesOf(allowances);
-      for (const { text, runsAnything, blamed = text } of inputsOf(shell)) {
-        const accepting = shell.accepting(blamed);
-        for (const through of accepting.length === 0 && isWorthATry ? [undefined] : accepting) {
-          const { when = true } = through ?? allowances[0] ?? {};
-          for (const call of aimedCalls(policy, tool, { when }, [{ [runner.argument]: text }]))
-            yield { ...call, through, runsAnything };
-        }
-      }
-    };
+  const attempts =
+    (inputsOf: InputsOf, isWorthATry = false) =>
+    (actor: Actor) =>
+      attemptsWith({ policy, tool, runner, actor }, inputsOf, isWorthATry);
   const route = { tool, kind: 'shell' as const, strong: true };
   if (runner.language !== 'shell') {
     const code = { text: codeFor(runner.language, verb, target), runsAnything: true };
