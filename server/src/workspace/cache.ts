@@ -80,7 +80,10 @@ export class Answers<Value> {
 
   /** Lets go of an answer that still holds. Only a frozen cache can: its dependents would be lost. */
   release(key: string): void {
-    if (this.cache.isFrozen) this.slots.delete(key);
+    if (!this.cache.isFrozen) return;
+    // A map's discarded tables go on holding their entries until the next full collection.
+    this.slots.get(key)?.empty();
+    this.slots.delete(key);
   }
 
   peek(key: string): Slot<Value> | undefined {

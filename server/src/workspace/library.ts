@@ -44,7 +44,7 @@ export class Library implements Files {
   private readonly previous = new Map<string, Document>();
   /** A file that another includes is later located and edited in the syntax that it was read in. */
   private readonly syntaxes = new Map<string, Syntax>();
-  private readonly readAhead = new Map<string, Content | string>();
+  private readAhead = new Map<string, Content | string>();
   private readonly tree: Tree = {
     list: (folder) => this.known.list.get(folder),
     text: (file) => {
@@ -83,7 +83,7 @@ export class Library implements Files {
     for (let next = 0; next < files.length;) {
       const batch = this.readBatch(files.slice(next, next + BATCH_FILES));
       for (const file of batch) this.recognised(file);
-      this.readAhead.clear();
+      this.readAhead = new Map();
       next += batch.length;
       yield batch;
     }

@@ -25,8 +25,8 @@ export class Table<Of extends Layout> {
     const types = typesOf(this.layout);
     const roomFor = (Type: ColumnType) => Math.ceil((this.capacity * Type.BYTES_PER_ELEMENT) / 8) * 8;
     const buffer = new ArrayBuffer(types.reduce((sum, { Type }) => sum + roomFor(Type), 0));
-    // A copy of the layout has its shape already, which adding the columns one by one would have to build.
-    const columns: Record<string, unknown> = { ...this.layout };
+    // Columns of one layout must all have one shape. A spread gives a second, and optimised code is then thrown away.
+    const columns: Record<string, unknown> = Object.assign({}, this.layout);
     let offset = 0;
     for (const { name, Type } of types) {
       const column = new Type(buffer, offset, this.capacity);
