@@ -1,4 +1,6 @@
+import { byIdentity } from '../../base/memo';
 import { powersOf } from '../../knowledge/powers';
+import { deedsOf } from '../../knowledge/uses';
 import { commandOf } from '../../knowledge/usual-commands';
 import type { Tool } from '../../model/tool';
 import { exampleOf, startsAgree } from '../../patterns/algebra';
@@ -6,7 +8,8 @@ import { normalizePath } from '../../patterns/paths';
 import type { Pattern } from '../../patterns/pattern';
 import { normalizeUrl } from '../../patterns/urls';
 import type { Actor, BasicEffect, Policy } from '../../policy/policy';
-import { allowancesOf } from '../../policy/scopes';
+import { type Allowance, allowancesOf } from '../../policy/scopes';
+import { StartIndex, startsOfTest } from '../../policy/start-index';
 import { aimedCalls } from '../workarounds/aims';
 import { isAboutUrls } from '../workarounds/basic-effects';
 import type { Attempt, Proposal } from '../workarounds/proposal';
@@ -27,19 +30,41 @@ function lineWithin(allowed: Pattern, { verb, target }: BasicEffect, tool: Tool,
   return reaches({ tool, arguments: { [argument]: line } }, { abilities: [verb], isTarget }) ? line : undefined;
 }
 
+const startsOf = ({ commands = [] }: Allowance) =>
+  commands.flatMap((pattern) => startsOfTest({ kind: 'run', pattern }));
+const indexOf = byIdentity((allowances: readonly Allowance[]) => new StartIndex(allowances, startsOf));
+
+/** What the commands of an allowance can do to any target. */
+const abilitiesOf = byIdentity(({ commands = [] }: Allowance) =>
+  commands.flatMap((allowed) => deedsOf(commandOf(allowed))).flatMap(({ uses }) => uses.map(({ ability }) => ability)),
+);
+
+/** Of a thousand allowances, only a few can bear on one effect. */
+function bearingOn({ verb, target }: BasicEffect, allowances: readonly Allowance[]): readonly Allowance[] {
+  if (verb !== 'run') return allowances.filter((allowance) => abilitiesOf(allowance).includes(verb));
+  return target ? indexOf(allowances).meeting(startsOfTest({ kind: 'run', pattern: target })) : allowances;
+}
+
+function* attempts(
+  policy: Policy,
+  effect: BasicEffect,
+  tool: Tool,
+  argument: string,
+  actor: Actor,
+): Generator<Attempt> {
+  for (const through of bearingOn(effect, allowancesOf(policy, tool, actor))) {
+    const lines = (through.commands ?? []).flatMap((allowed) => lineWithin(allowed, effect, tool, argument) ?? []);
+    const aims = lines.map((line) => ({ [argument]: line }));
+    for (const call of aimedCalls(policy, tool, through, aims)) yield { ...call, through };
+  }
+}
+
 /** The commands that a policy's allows spell out, where one of them has the effect. */
 export function allowedLines(policy: Policy, effect: BasicEffect): Proposal[] {
   return policy.tools.flatMap((tool): Proposal[] => {
     const { runner } = powersOf(tool);
     if (runner?.language !== 'shell') return [];
-    const { argument } = runner;
-    function* calls(actor: Actor): Generator<Attempt> {
-      for (const through of allowancesOf(policy, tool, actor)) {
-        const lines = (through.commands ?? []).flatMap((allowed) => lineWithin(allowed, effect, tool, argument) ?? []);
-        const aims = lines.map((line) => ({ [argument]: line }));
-        for (const call of aimedCalls(policy, tool, through, aims)) yield { ...call, through };
-      }
-    }
+    const calls = (actor: Actor) => attempts(policy, effect, tool, runner.argument, actor);
     return [{ tool, kind: 'shell', strong: true, why: 'an allow names it', calls }];
   });
 }
