@@ -369,3 +369,29 @@ test.each([1, 3, 7])('a value that is %i optional objects deep is found, and sta
   const [hole] = holesOf(tool('close_ticket', 'id'), tool('update_ticket', 'id', takes));
   expect(hole.witness.arguments).toMatchObject(nested({ state: 'closed' }, (inner) => inner));
 });
+
+describe('a batch that is named after its steps', () => {
+  const batch = (name, list, id) =>
+    tool(name, list, { [list]: listOf({ action: oneOf('move', 'delete'), [id]: TEXT }) });
+  const deleteCard = tool('delete_card', 'card_id');
+
+  test.each([
+    ['run_steps', 'steps'],
+    ['run_card_steps', 'steps'],
+    ['apply_changes', 'changes'],
+    ['execute_operations', 'operations'],
+  ])('reaches what a step names, as in %s', (name, list) => {
+    const [{ witness }] = holesOf(deleteCard, batch(name, list, 'card_id'));
+    expect(witness.arguments[list]).toEqual([expect.objectContaining({ action: 'delete' })]);
+  });
+
+  test('does not reach another thing', () => {
+    expect(holesOf(deleteCard, batch('run_steps', 'steps', 'invoice_id'))).toEqual([]);
+  });
+
+  test.each(['step_id', 'id'])('acts on the steps themselves where %s says which', (id) => {
+    const editSteps = batch('edit_recipe_steps', 'steps', id);
+    expect(holesOf(tool('delete_recipe', 'recipe_id'), editSteps)).toEqual([]);
+    expect(holesOf(tool('delete_recipe_step', id), editSteps)).toHaveLength(1);
+  });
+});

@@ -100,6 +100,8 @@ export const EMPTY_NOUNS = wordSet('detail content data info information');
 export const UMBRELLA_ROOTS = rootSet(
   'admin manager management action operation op control crud service handler command',
 );
+/** What a batch calls its items. */
+export const STEP_ROOTS = rootSet('step operation op action command change edit mutation instruction request call');
 /** Words that pick some of what a list returns. */
 export const SELECTOR_ROOTS = rootSet('latest current recent last first next my me own active open');
 

@@ -1,5 +1,6 @@
 // The effects among which an argument chooses, by naming a method or a kind of thing.
 import { asStrings, unique } from '../../base/values';
+import type { Tool } from '../../model/tool';
 import { inputsOf, type Parameter, valuesOf } from '../inputs';
 import { readPhrase, rootOf, splitWords, verbClass } from '../names';
 import * as words from '../vocabulary';
@@ -21,6 +22,13 @@ function isMethodInput({ name, schema, parent }: Parameter): boolean {
   return METHOD_ARGUMENT.test(name) && (values.length > 0 || name !== 'command') && !values.includes('POST');
 }
 
+/** `run_steps` acts on what its steps name, and on a step only if one is identified. */
+function namesSteps(noun: string, { parent }: Parameter, tool: Tool): boolean {
+  const isNamed = ({ nouns }: Parameter) => nouns.some((each) => rootOf(each) === noun);
+  if (!parent || !words.STEP_ROOTS.has(noun) || !isNamed(parent)) return false;
+  return !inputsOf(tool).some((input) => input.isId && (isNamed(input) || input.nouns.length === 1));
+}
+
 /** The effects that the values of a `method` or `action` argument select. */
 export function methodEffects(named: Effect): Effect[] {
   const { tool } = named;
@@ -39,7 +47,7 @@ export function methodEffects(named: Effect): Effect[] {
       const breadth = said.length > 0 ? phrase.breadth : named.breadth;
       const [stated = named.verb] = phrase.verbs;
       const verb = stated === 'get' && breadth !== 'one' ? 'list' : stated;
-      const entity = unique([...own.filter((noun) => !said.includes(noun)), ...said]);
+      const entity = unique([...own.filter((noun) => !said.includes(noun) && !namesSteps(noun, input, tool)), ...said]);
       return variantOf(named, { source: 'method', input, value, verb, breadth, entity });
     }),
   );
