@@ -1,6 +1,7 @@
 import { isString, valueAt } from '../base/values';
 import type { Edit } from '../model/finding';
 import type { Document } from './document';
+import { applyRun } from './edit-runs';
 import type { PathEdit } from './notation';
 
 function applyEdit(document: Document, edit: Edit): Document {
@@ -21,6 +22,11 @@ export function applyEdits(document: Document, edits: readonly Edit[]): Document
     if (!isRespelling(document, edit)) break;
     respellings.push(edit);
   }
-  const respelt = respellings.length > 0 ? document.notation.edit(document, respellings) : document;
-  return edits.slice(respellings.length).reduce(applyEdit, respelt);
+  let edited = respellings.length > 0 ? document.notation.edit(document, respellings) : document;
+  for (let next = respellings.length, edit; (edit = edits[next]);) {
+    const run = applyRun(edited, edits, next);
+    edited = run?.edited ?? applyEdit(edited, edit);
+    next += run?.count ?? 1;
+  }
+  return edited;
 }

@@ -40,6 +40,14 @@ function spliceProblems(before: Problems, part: Problems, replaced: Span, growth
   };
 }
 
+/** Made apart from `reparse`, where its closure would keep the version before, and so every earlier one. */
+const parsedAs = (root: Placed, { errors, duplicates }: Problems): Parsed => ({
+  value: root.node.value,
+  errors,
+  duplicates,
+  tree: () => root,
+});
+
 /**
  * Reads only the smallest container around a change. Everything outside it stays the same object,
  * which is what lets later stages keep their work too.
@@ -69,13 +77,5 @@ export function reparse(before: Parsed, change: TextChange, text: string, parseP
   }
 
   const node = patch(root, 0);
-  const patched = node && { node, start: root.start };
-  return (
-    patched && {
-      value: patched.node.value,
-      errors: problems.errors,
-      duplicates: problems.duplicates,
-      tree: () => patched,
-    }
-  );
+  return node && parsedAs({ node, start: root.start }, problems);
 }
