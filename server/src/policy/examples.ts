@@ -30,9 +30,10 @@ export interface Chosen<Value> {
 }
 
 function patternsOf(demands: readonly Demand[], holds: boolean, isWanted: (test: Test) => boolean): Pattern[] {
-  return demands.flatMap(({ test, holds: wanted }) =>
-    wanted === holds && 'pattern' in test && isWanted(test) ? [test.pattern] : [],
-  );
+  const patterns: Pattern[] = [];
+  for (const { test, holds: wanted } of demands)
+    if (wanted === holds && 'pattern' in test && isWanted(test)) patterns.push(test.pattern);
+  return patterns;
 }
 
 function chooseText(all: Pattern[], none: Pattern[], likely: readonly string[], skip = 0): Chosen<string> | undefined {

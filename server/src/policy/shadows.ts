@@ -1,4 +1,4 @@
-import { byIdentity } from '../base/memo';
+import { byIdentity, once } from '../base/memo';
 import { addTo, unique } from '../base/values';
 import { bareTool } from '../model/tool';
 import { startsAgree } from '../patterns/algebra';
@@ -8,7 +8,7 @@ import type { Policy, PolicyRule } from './policy';
 import { writtenRuleOf } from './restrictions';
 import { isImpossible } from './solve';
 import { type Start, StartIndex, startsOfTest } from './start-index';
-import { grantedWhen, narrowed, RANK, type Reached, type RuleNode, rulesOf, toolsNamedBy } from './tree';
+import { grantedWhen, narrowed, overrulable, RANK, type Reached, type RuleNode, rulesOf, toolsNamedBy } from './tree';
 
 /** An allow of which nothing is left, and the rules that take it. */
 export interface Shadowed {
@@ -53,6 +53,7 @@ class Shadows {
   private readonly generalStops: Reached[] = [];
   /** They refuse whoever the policy does not know, so a deny for each known role is a deny for all. */
   private readonly admission: Reached[] = [];
+  private readonly overrulable = once(() => new Set(overrulable(this.policy.tree, this.level)));
 
   constructor(
     private readonly policy: Policy,
@@ -90,8 +91,11 @@ class Shadows {
       answers.set(name, cannotBe(not(anyOf([...stops, ...this.admission].map(({ when }) => when)))));
     if (!answers.get(name)) return undefined;
     // Where a later rule wins, or an allow does, a stop that covers this one need not decide.
-    const tree = tool ? treeForTool(policy, tool) : narrowed(policy.tree, { ...known, leavesOut: isAboutValidity });
-    return cannotBe(grantedWhen(tree, this.level)) ? stops.filter(({ when }) => !cannotBe(when)) : undefined;
+    const isFinal = ({ rule }: Reached) => !isAboutValidity(rule) && !this.overrulable().has(rule);
+    const tree = () =>
+      tool ? treeForTool(policy, tool) : narrowed(policy.tree, { ...known, leavesOut: isAboutValidity });
+    const isShadowed = [...stops, ...this.admission].every(isFinal) || cannotBe(grantedWhen(tree(), this.level));
+    return isShadowed ? stops.filter(({ when }) => !cannotBe(when)) : undefined;
   }
 
   /** Nothing if some call of the allow still passes. */

@@ -209,6 +209,16 @@ function stopsWhen(node: Node, rank: number): Condition {
   return all(node.when, anyOf(node.nodes.map((inner) => stopsWhen(inner, rank))));
 }
 
+/** The rules that an earlier one can overrule by letting a call get this far. Any other that stops a call has the last word. */
+export function overrulable(node: Node, level: Level): RuleNode[] {
+  if (node.kind === 'rule') return [];
+  if (node.kind === 'each') return overrulable(node.node, level);
+  const passing = node.kind === 'first' ? node.nodes.findIndex((inner) => !onlyStops(inner, LEVELS[level])) : -1;
+  return node.nodes.flatMap((inner, index) =>
+    passing >= 0 && index > passing ? rulesOf(inner).map((reached) => reached.rule) : overrulable(inner, level),
+  );
+}
+
 /** The calls that get at least this far. A call that no rule decides is denied. */
 export function grantedWhen(tree: Node | undefined, level: Level): Condition {
   if (!tree || (level === 'unsandboxed' && onlyStops(tree, LEVELS[level]))) return false;
