@@ -54,6 +54,8 @@ export class Proof {
   readonly objections = new Map<EditableAllow, Objection>();
   /** Calls that an earlier attempt stopped. Only these are tried at each step, and all of them at the end. */
   private sensitive: Need[] = [];
+  /** The policy after `steps`, if there are any. */
+  private proven: Policy | undefined;
 
   constructor(
     private readonly before: Policy,
@@ -72,6 +74,7 @@ export class Proof {
   /** One that fails may pass once others are made, as when they remove what it would uncover. */
   private *choose(proposals: readonly Proposal[]): Work<void> {
     this.steps = [];
+    this.proven = undefined;
     this.objections.clear();
     for (let rest = proposals; ;) {
       yield* this.take(rest);
@@ -86,9 +89,11 @@ export class Proof {
     const [first, second] = proposals;
     if (!first) return;
     const steps = [...this.steps, ...proposals.flatMap(({ allow, ways: [way] }) => (way ? [{ ...way, allow }] : []))];
-    const objection = yield* this.objectionTo(steps);
+    const after = this.policyAfter(editsOf(steps));
+    const objection = yield* this.objectionTo(after, second === undefined);
     if (!objection) {
       this.steps = steps;
+      this.proven = after;
       for (const { allow } of proposals) this.objections.delete(allow);
     } else if (second) {
       const half = proposals.length >> 1;
@@ -100,14 +105,16 @@ export class Proof {
     }
   }
 
-  private *objectionTo(steps: readonly Step[]): Work<Objection | undefined> {
-    const after = this.policyAfter(editsOf(steps));
+  private *objectionTo(after: Policy, isLastTry: boolean): Work<Objection | undefined> {
     if (after.unavailable !== undefined) return 'breaks the file';
     for (const need of this.sensitive) {
       yield;
       if (isStopped(after, need)) return 'stops honest work';
     }
     yield;
-    return mayWiden(this.before, after) ? 'widens' : undefined;
+    // Thousands of changes are too many for one proof, but to be within what is proven is enough.
+    if (!mayWiden(this.proven ?? this.before, after)) return undefined;
+    const restoresOnly = isLastTry && this.proven !== undefined && !mayWiden(this.before, after);
+    return restoresOnly ? undefined : 'widens';
   }
 }
