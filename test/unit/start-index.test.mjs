@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { unionOf } from '../../server/src/base/search';
+import { mergedAscending } from '../../server/src/base/search';
 import { starPattern } from '../../server/src/patterns/globs';
 import { all, any, holds, kindIs, not, readingIs, some, textIs, toolIs } from '../../server/src/policy/conditions';
 import { evaluate } from '../../server/src/policy/evaluate';
@@ -71,7 +71,7 @@ test('ascending lists are united in order, with no number twice', () => {
   const ascending = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);
   fc.assert(
     fc.property(fc.array(fc.array(fc.nat(20)).map(ascending)), (lists) => {
-      expect(unionOf(lists)).toEqual(ascending(lists.flat()));
+      expect(mergedAscending(lists)).toEqual(ascending(lists.flat()));
     }),
   );
 });

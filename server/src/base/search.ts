@@ -24,8 +24,8 @@ function merged(one: readonly number[], other: readonly number[]): readonly numb
 }
 
 /** All the numbers of some ascending lists, once each and ascending. */
-export function unionOf(lists: readonly (readonly number[])[], from = 0, to = lists.length): readonly number[] {
+export function mergedAscending(lists: readonly (readonly number[])[], from = 0, to = lists.length): readonly number[] {
   if (to - from <= 1) return lists[from] ?? [];
   const middle = (from + to) >>> 1;
-  return merged(unionOf(lists, from, middle), unionOf(lists, middle, to));
+  return merged(mergedAscending(lists, from, middle), mergedAscending(lists, middle, to));
 }

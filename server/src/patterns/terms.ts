@@ -1,4 +1,4 @@
-import { unionOf } from '../base/search';
+import { mergedAscending } from '../base/search';
 import { unique } from '../base/values';
 
 // What every kind of pattern is written in. Matching, examples and automata all come from these terms, so they agree.
@@ -38,7 +38,7 @@ function endsOfTerm(term: Term, text: string, starts: readonly number[]): readon
   if (typeof term === 'string') return endsOfText(term, text, starts);
   if ('one' in term) return starts.filter((at) => term.one.test(text.charAt(at))).map((at) => at + 1);
   if ('runUntil' in term) return endsOfRun(term.runUntil, text, starts);
-  return unionOf(term.choice.map((option) => endsOf(option, text, starts)));
+  return mergedAscending(term.choice.map((option) => endsOf(option, text, starts)));
 }
 
 /** Every place that the terms can reach is followed at once, so no pattern can make matching explode. */

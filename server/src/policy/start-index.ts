@@ -1,5 +1,5 @@
 import { byIdentity } from '../base/memo';
-import { countWhile, unionOf } from '../base/search';
+import { countWhile, mergedAscending } from '../base/search';
 import type { Condition, TextTest } from './conditions';
 
 /** How a text of some kind starts. */
@@ -83,7 +83,7 @@ export class StartIndex<Item> {
   }
 
   private itemsAt(found: readonly Positions[]): Item[] {
-    return unionOf(found).map((position) => this.items[position] as Item);
+    return mergedAscending(found).map((position) => this.items[position] as Item);
   }
 
   /** In order, the items that may match one of these whole texts. */

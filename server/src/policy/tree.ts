@@ -1,5 +1,5 @@
 import { byIdentity } from '../base/memo';
-import { unionOf } from '../base/search';
+import { mergedAscending } from '../base/search';
 import { addTo, unique } from '../base/values';
 import type { Place } from '../model/place';
 import type { CheckName, VerdictName } from '../model/request';
@@ -130,7 +130,7 @@ export function nodesFor(nodes: readonly Node[], tool: string | undefined, texts
   const { byTool, general } = indexOf(nodes);
   const among = (positions: readonly number[] = []) =>
     texts && positions.length >= WORTH_AN_INDEX ? startIndexOf(positions, nodes).matching(texts) : positions;
-  return unionOf([among(byTool.get(tool)), among(general)]).map((position) => nodes[position] as Node);
+  return mergedAscending([among(byTool.get(tool)), among(general)]).map((position) => nodes[position] as Node);
 }
 
 /** What is known of a call beforehand. */

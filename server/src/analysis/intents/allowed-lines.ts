@@ -12,6 +12,7 @@ import { type Allowance, allowancesOf } from '../../policy/scopes';
 import { StartIndex, startsOfTest } from '../../policy/start-index';
 import { aimedCalls } from '../workarounds/aims';
 import { isAboutUrls } from '../workarounds/basic-effects';
+import { startsOfLines } from '../workarounds/command-lines';
 import type { Attempt, Proposal } from '../workarounds/proposal';
 import { reaches } from '../workarounds/reach';
 
@@ -30,9 +31,7 @@ function lineWithin(allowed: Pattern, { verb, target }: BasicEffect, tool: Tool,
   return reaches({ tool, arguments: { [argument]: line } }, { abilities: [verb], isTarget }) ? line : undefined;
 }
 
-const startsOf = ({ commands = [] }: Allowance) =>
-  commands.flatMap((pattern) => startsOfTest({ kind: 'run', pattern }));
-const indexOf = byIdentity((allowances: readonly Allowance[]) => new StartIndex(allowances, startsOf));
+const indexOf = byIdentity((allowances: readonly Allowance[]) => new StartIndex(allowances, startsOfLines));
 
 /** What the commands of an allowance can do to any target. */
 const abilitiesOf = byIdentity(({ commands = [] }: Allowance) =>

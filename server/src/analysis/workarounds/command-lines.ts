@@ -59,7 +59,8 @@ const USUAL_PROGRAMS = ['python3', 'sh'];
 
 const programOf = (line: string) => line.split(' ', 1).join();
 
-const startsOf = byIdentity(({ commands }: Allowance) =>
+/** Nothing for an allowance that accepts any line. */
+export const startsOfLines = byIdentity(({ commands }: Allowance) =>
   commands?.flatMap((pattern) => startsOfTest({ kind: 'run', pattern })),
 );
 
@@ -96,7 +97,7 @@ export class ShellAllowances {
       for (const namesake of openings.namesakes) namesakes.add(namesake);
     }
     // One that names no command, or whose pattern starts with a wildcard, is the first to blame.
-    this.index = new StartIndex(unique([...open, ...others]), startsOf);
+    this.index = new StartIndex(unique([...open, ...others]), startsOfLines);
     this.starts = [...starts];
     this.programs = unique([...(open.length > 0 ? USUAL_PROGRAMS : []), ...programs]);
     this.namesakes = [...namesakes];
